@@ -1,0 +1,1 @@
+"""The science: data, methods, analysis and stored runs. It knows nothing of HTML."""

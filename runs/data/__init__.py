@@ -1,0 +1,1 @@
+"""From images to the patches, and the spaces, that the methods learn in."""

@@ -1,0 +1,28 @@
+"""What training leaves behind, before analysis."""
+
+from dataclasses import dataclass, field
+
+from runs.arrays import Array, Floats, Integers
+
+
+@dataclass(frozen=True, eq=False)
+class Training:
+    """T checkpoints of K units, in the M coordinates that the method worked in."""
+
+    steps: Integers
+    """T increasing times; the last is the length of the run."""
+    units: Floats
+    """T × K × M basis functions, with signs that carry on. A unit not yet begun is zero."""
+    filters: Floats | None = None
+    """T × K × M, where a unit's filter is not the vector in `units`."""
+    outputs: Floats | None = None
+    """K × M final output vectors of the methods that reconstruct."""
+    curves: dict[str, Floats] = field(default_factory=dict)
+    """The method's own measures, T values each."""
+    per_unit: dict[str, Array] = field(default_factory=dict)
+    """The method's own final measures, K values each."""
+    converged: bool | None = None
+    """Whether the stopping rule was met, by every unit; None for a method that has no such rule."""
+    diverged_at: int | None = None
+    """The step at which a value stopped being finite. The checkpoints end before it."""
+    seconds: float = 0.0
