@@ -1,0 +1,49 @@
+"""Builds the static site."""
+
+import shutil
+from collections.abc import Sequence
+from importlib import import_module
+from pathlib import Path
+
+from runs.refusal import Refusal
+from site_builder.fingerprint import fingerprint
+from site_builder.output import open_output
+from site_builder.paths import ASSETS, PACKAGE, ROOT, TEMPLATES
+from site_builder.site import Site
+
+PAGES = {
+    "index": ("olshausen",),
+    "results": ("olshausen",),
+    "live": ("cifar10", "olshausen"),
+    "slow": (),
+}
+"""The modules of `site_builder.pages`, each with a `build(site)`, and the data sets it reads."""
+
+
+def build_site(
+    runs: str | Path | None = None,
+    out: str | Path = "_site",
+    bundle_olshausen: bool = False,
+    *,
+    pages: Sequence[str] = tuple(PAGES),
+    assets: Path = ASSETS,
+) -> Path:
+    """Write the site to `out`, from the runs in the folder `runs` or else the published ones.
+
+    If the build fails, the site that was in `out` is left as it was.
+    """
+    if not assets.is_dir():
+        raise Refusal(f"The browser's files are not in {assets}. Run `make site` to build them.")
+    if runs is not None and not Path(runs).is_dir():
+        raise Refusal(f"{runs} is not a folder of runs.")
+    with open_output(Path(out)) as output:
+        site = Site(output.draft, None if runs is None else Path(runs), bundle_olshausen, assets)
+        data = [site.images(name).fingerprint for page in pages for name in PAGES[page]]
+        code = (PACKAGE, TEMPLATES, assets, ROOT / "runs", ROOT / "wgsl")
+        inputs = fingerprint(*code, site.runs, data, bundle_olshausen, pages)
+        if not output.is_current(inputs):
+            shutil.copytree(assets, site.folder / "assets", copy_function=shutil.copyfile)
+            for page in pages:
+                import_module(f"site_builder.pages.{page}").build(site)
+            output.publish(inputs)
+    return Path(out)

@@ -1,0 +1,106 @@
+"""Moves a finished site into its folder, and touches nothing there that gaborlab did not write."""
+
+import hashlib
+import json
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from runs.refusal import Refusal
+
+_STATE = ".gaborlab"
+_FORMAT = 1
+
+
+@dataclass(frozen=True)
+class Output:
+    folder: Path
+
+    @property
+    def draft(self) -> Path:
+        """Where the new site is built: inside the folder, so that publishing it only renames."""
+        return self.folder / _STATE / "draft"
+
+    def is_current(self, inputs: str) -> bool:
+        """Whether the last build had these inputs, and its files are as it left them."""
+        built_from, files = self._manifest()
+        return built_from == inputs and all(self._holds(*entry) for entry in files.items())
+
+    def publish(self, inputs: str) -> None:
+        _, old = self._manifest()
+        new = {
+            path.relative_to(self.draft).as_posix(): [_digest(path)]
+            for path in self.draft.rglob("*")
+            if path.is_file()
+        }
+        ours = {name: old.get(name, []) + new.get(name, []) for name in old | new}
+        for name in new:
+            self._require_room(name, ours[name])
+        # Both versions count as ours until the move is over, so an interrupted one can be resumed.
+        self._record("", ours)
+        for name in sorted(new, key=lambda name: name.endswith(".html")):
+            (self.folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (self.draft / name).replace(self.folder / name)
+        for name in old.keys() - new.keys():
+            if self._holds(name, old[name]):
+                (self.folder / name).unlink()
+                with suppress(OSError):
+                    for parent in Path(name).parents[:-1]:
+                        (self.folder / parent).rmdir()
+        self._record(inputs, new)
+
+    def _require_room(self, name: str, digests: list[str]) -> None:
+        target = self.folder / name
+        parents = (self.folder / parent for parent in Path(name).parents[:-1])
+        obstacle = next((parent for parent in parents if parent.is_file()), None)
+        if (target.exists() or target.is_symlink()) and not self._holds(name, digests):
+            obstacle = target
+        if obstacle:
+            raise Refusal(
+                f"The site would replace {obstacle}, which gaborlab did not write or which has "
+                "been edited since. Move it, or build into another folder."
+            )
+
+    def _holds(self, name: str, digests: list[str]) -> bool:
+        path = self.folder / name
+        return path.is_file() and not path.is_symlink() and _digest(path) in digests
+
+    def _manifest(self) -> tuple[str, dict[str, list[str]]]:
+        try:
+            manifest = json.loads((self.folder / _STATE / "manifest.json").read_bytes())
+        except (FileNotFoundError, ValueError):
+            return "", {}
+        return manifest["inputs"], manifest["files"]
+
+    def _record(self, inputs: str, files: dict[str, list[str]]) -> None:
+        written = self.draft / "manifest.json"
+        written.write_text(json.dumps({"format": _FORMAT, "inputs": inputs, "files": files}))
+        written.replace(self.folder / _STATE / written.name)
+
+
+@contextmanager
+def open_output(folder: Path) -> Iterator[Output]:
+    """Hold a site's folder for one build, with an empty draft in it."""
+    if folder.exists() and not folder.is_dir():
+        raise Refusal(f"{folder} is a file, and a site needs a folder.")
+    output = Output(folder)
+    output.draft.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        held = FileLock(folder / _STATE / "lock").acquire(blocking=False)
+    except Timeout:
+        raise Refusal(f"Another gaborlab is building a site in {folder}.") from None
+    with held:
+        shutil.rmtree(output.draft, ignore_errors=True)
+        output.draft.mkdir()
+        try:
+            yield output
+        finally:
+            shutil.rmtree(output.draft)
+
+
+def _digest(path: Path) -> str:
+    return hashlib.sha256(path.read_bytes()).hexdigest()[:32]

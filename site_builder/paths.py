@@ -1,0 +1,8 @@
+"""Where the templates and the built browser assets are, in a checkout and in a wheel."""
+
+from pathlib import Path
+
+PACKAGE = Path(__file__).parent
+ROOT = PACKAGE.parent
+ASSETS = PACKAGE / "assets"
+TEMPLATES = PACKAGE / "templates" if (PACKAGE / "templates").is_dir() else ROOT / "templates"

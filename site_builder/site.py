@@ -1,0 +1,100 @@
+"""What a page's module is given: a folder to fill, templates, images and a cache."""
+
+import json
+import shutil
+import tempfile
+import zipfile
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+from jinja2 import Environment
+from platformdirs import user_cache_path
+
+from runs.data.image_set import ImageSet
+from site_builder.fingerprint import fingerprint
+from site_builder.paths import ASSETS
+from site_builder.templating import environment
+
+Files = Mapping[str, bytes]
+
+
+@dataclass(frozen=True)
+class Site:
+    """Paths are relative to the site's root, with forward slashes."""
+
+    folder: Path
+    runs: Path | None = None
+    """A user's own runs; None for the published ones."""
+    bundle_olshausen: bool = False
+    assets: Path = ASSETS
+    _images: dict[str, ImageSet] = field(default_factory=dict)
+
+    @cached_property
+    def templates(self) -> Environment:
+        return environment()
+
+    def images(self, name: str) -> ImageSet:
+        """A data set, or `samples` under that name where it cannot be had."""
+        from runs.data.sources import load_or_samples
+
+        if name not in self._images:
+            self._images[name] = load_or_samples(name)
+        return self._images[name]
+
+    def write(self, path: str, content: str | bytes) -> None:
+        self._place(path).write_bytes(content.encode() if isinstance(content, str) else content)
+
+    def write_json(self, path: str, value: object) -> None:
+        self.write(path, json.dumps(value, separators=(",", ":"), allow_nan=False))
+
+    def write_files(self, folder: str, files: Files) -> None:
+        for name, content in files.items():
+            self.write(f"{folder}/{name}", content)
+
+    def copy(self, path: str, source: Path) -> None:
+        shutil.copyfile(source, self._place(path))
+
+    def render(self, path: str, template: str, /, **context: Any) -> None:
+        """Write a page. Its template also sees `root`, the way back up, and `asset(name)`."""
+        root = "../" * (len(PurePosixPath(path).parts) - 1)
+
+        def asset(name: str) -> str:
+            return f"{root}assets/{name}?v={fingerprint(self.assets / name)}"
+
+        page = self.templates.get_template(template)
+        self.write(path, page.render(context, path=path, root=root, asset=asset))
+
+    def cached(self, name: str, make: Callable[[], Files], *inputs: object) -> Files:
+        """The files that `make` returns, made again only when one of `inputs` has changed.
+
+        Name the code that does the work among the inputs, as paths of files or folders.
+        """
+        slot = user_cache_path("gaborlab") / "site" / f"{name}.zip"
+        key = fingerprint(*inputs).encode()
+        with suppress(OSError, zipfile.BadZipFile), zipfile.ZipFile(slot) as archive:
+            if archive.comment == key:
+                return {member: archive.read(member) for member in archive.namelist()}
+        files = make()
+        with suppress(OSError):
+            _keep(files, key, slot)
+        return files
+
+    def _place(self, path: str) -> Path:
+        target = self.folder / path
+        target.parent.mkdir(parents=True, exist_ok=True)
+        return target
+
+
+def _keep(files: Files, key: bytes, slot: Path) -> None:
+    slot.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=slot.parent) as scratch:
+        draft = Path(scratch, slot.name)
+        with zipfile.ZipFile(draft, "w") as archive:
+            archive.comment = key
+            for member, content in files.items():
+                archive.writestr(member, content)
+        draft.replace(slot)

@@ -1,0 +1,62 @@
+// Bundles the browser's files: node web/build.js [--out FOLDER] [PAGE]...
+// A page is a folder of web/ with a main.js. Its style.css and its *worker.js files are found by name.
+import { cpSync, existsSync, readdirSync, rmSync } from "node:fs";
+import { basename, join, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
+import { parseArgs } from "node:util";
+import { build } from "esbuild";
+
+const web = fileURLToPath(new URL(".", import.meta.url));
+const PYODIDE_FILES = [
+  "pyodide.mjs",
+  "pyodide.asm.mjs",
+  "pyodide.asm.wasm",
+  "pyodide-lock.json",
+  "python_stdlib.zip",
+];
+
+const { values, positionals } = parseArgs({
+  options: { out: { type: "string" } },
+  allowPositionals: true,
+});
+const out = resolve(values.out ?? join(web, "../site_builder/assets"));
+const pages = positionals.length
+  ? positionals
+  : readdirSync(web).filter((name) => existsSync(join(web, name, "main.js")));
+
+/**
+ * @param {string} folder where the bundles go, under the output folder
+ * @param {string[]} entries
+ */
+function bundle(folder, entries) {
+  return build({
+    entryPoints: entries.map((path) => ({ in: path, out: basename(path).replace(/\.\w+$/, "") })),
+    outdir: join(out, folder),
+    bundle: true,
+    splitting: true,
+    minify: true,
+    format: "esm",
+    target: ["es2022"],
+    loader: { ".woff2": "file", ".svg": "copy", ".wgsl": "text" },
+    assetNames: "fonts/[name]",
+    logLevel: "warning",
+  });
+}
+
+/** @param {string} page */
+function bundlePage(page) {
+  rmSync(join(out, page), { recursive: true, force: true });
+  const entries = readdirSync(join(web, page), { recursive: true, encoding: "utf8" })
+    .filter((path) => /^(main\.js|style\.css)$|worker\.js$/.test(path))
+    .map((path) => join(web, page, path));
+  return bundle(page, entries);
+}
+
+if (pages.includes("live")) {
+  for (const file of PYODIDE_FILES) {
+    cpSync(join(web, "../node_modules/pyodide", file), join(out, "pyodide", file));
+  }
+}
+const common = ["site.css", "icon.svg"].map((file) => join(web, "styles", file));
+// esbuild has already printed what went wrong.
+await Promise.all([bundle(".", common), ...pages.map(bundlePage)]).catch(() => process.exit(1));

@@ -1,0 +1,118 @@
+// Charts in the site's style, on Observable Plot. They follow their container's width and the theme.
+import { dot, gridY, line, plot, ruleX, ruleY, text } from "@observablehq/plot";
+import { element } from "./dom.js";
+
+/** @typedef {import("@observablehq/plot").PlotOptions} PlotOptions */
+/** @typedef {import("@observablehq/plot").ScaleOptions} Axis */
+/** @typedef {{label?: string, colour?: string, dashed?: boolean}} Key */
+/** @typedef {Key & {x: ArrayLike<number>, y: ArrayLike<number | null>, dots?: boolean, line?: boolean}} Series */
+
+/** @param {number} index */
+export const seriesColour = (index) => `var(--series-${(index % 6) + 1})`;
+
+/** @type {WeakMap<Element, {width: number, draw: (width: number) => void}>} */
+const drawn = new WeakMap();
+const resizes = new ResizeObserver((entries) => {
+  // In the next frame, because drawing changes the size that is being observed.
+  requestAnimationFrame(() => {
+    for (const { target } of entries) {
+      if (target.isConnected) fit(target);
+      else resizes.unobserve(target);
+    }
+  });
+});
+
+/** @param {Element} container */
+function fit(container) {
+  const state = drawn.get(container);
+  const width = container.clientWidth;
+  if (!state || !width || width === state.width) return;
+  state.width = width;
+  state.draw(width);
+}
+
+/**
+ * Draws any Plot chart in a container, in place of what was there.
+ * @param {HTMLElement} container
+ * @param {string} label what the chart shows, for those who cannot see it
+ * @param {PlotOptions | ((width: number) => PlotOptions)} options
+ * @param {Key[]} [legend]
+ */
+export function chart(container, label, options, legend = []) {
+  container.classList.add("chart");
+  const keys = legend.map(({ label = "", colour, dashed }) => {
+    const style = `border-top-color: ${colour}; border-top-style: ${dashed ? "dashed" : "solid"}`;
+    return element("span", {}, element("i", { style }), label);
+  });
+  const draw = (/** @type {number} */ width) => {
+    const own = typeof options === "function" ? options(width) : options;
+    const svg = plot({
+      width,
+      height: 210,
+      marginTop: 26,
+      marginRight: 14,
+      marginBottom: 38,
+      marginLeft: 44,
+      style: { font: "inherit" },
+      ...own,
+      x: { labelAnchor: "center", labelArrow: "none", tickSize: 4, ticks: width / 80, ...own.x },
+      y: { labelArrow: "none", tickSize: 0, ticks: 5, ...own.y },
+    });
+    // Plot names every group of marks, which a screen reader would recite.
+    for (const group of svg.querySelectorAll("[aria-label]")) group.removeAttribute("aria-label");
+    svg.role = "img";
+    svg.ariaLabel = label;
+    container.replaceChildren(svg);
+    if (keys.length) container.append(element("div", { class: "legend" }, ...keys));
+  };
+  drawn.set(container, { width: 0, draw });
+  fit(container);
+  resizes.observe(container);
+}
+
+/**
+ * Lines or dots on shared axes. Series that have a label get a legend.
+ * @param {HTMLElement} container
+ * @param {object} options
+ * @param {Series[]} options.series
+ * @param {Axis} options.x a Plot scale: label, type ("log"), domain ...
+ * @param {Axis} options.y
+ * @param {{x?: number, y?: number, label?: string}[]} [options.rules] dashed reference lines
+ * @param {number} [options.height]
+ */
+export function lineChart(container, { series, x, y, rules = [], height = 210 }) {
+  const coloured = series.map((one, index) => ({ colour: seriesColour(index), ...one }));
+  const marks = coloured.flatMap((one) => {
+    const points = Array.from(one.x, (at, i) => [placeable(at, x), placeable(one.y[i], y)]);
+    const stroke = { stroke: one.colour, strokeDasharray: one.dashed ? "5 4" : undefined };
+    return [
+      one.line === false ? null : line(points, { ...stroke, strokeWidth: 1.75 }),
+      one.dots ? dot(points, { fill: one.colour, r: 2.25 }) : null,
+    ];
+  });
+  chart(
+    container,
+    `${y.label} against ${x.label}`,
+    { height, x, y, marks: [gridY({ ticks: 5 }), rules.map(reference), marks] },
+    coloured.filter((one) => one.label),
+  );
+}
+
+/**
+ * NaN, which Plot leaves out, for a value that has no place on the axis.
+ * @param {number | null} value
+ * @param {Axis} axis
+ */
+export function placeable(value, axis) {
+  return value !== null && Number.isFinite(value) && (axis.type !== "log" || value > 0)
+    ? value
+    : NaN;
+}
+
+/** @param {{x?: number, y?: number, label?: string}} rule */
+export function reference({ x, y, label = "" }) {
+  const dashed = { strokeDasharray: "3 3", strokeOpacity: 0.8 };
+  return x === undefined
+    ? [ruleY([y], dashed), text([label], { y, frameAnchor: "left", dx: 4, dy: -8 })]
+    : [ruleX([x], dashed), text([label], { x, frameAnchor: "top", textAnchor: "end", dx: -5 })];
+}

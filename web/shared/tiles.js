@@ -1,0 +1,54 @@
+// Tiles as pixels: each is scaled to its own largest magnitude, with zero at mid-grey.
+
+/** Transparent pixels to the right of and below each tile of a sheet. */
+export const GAP = 1;
+
+/**
+ * Paints square tiles on a canvas, one canvas pixel for each of theirs. A tile that is all zero,
+ * or not finite, is a unit not yet begun, and is left faint.
+ * @param {HTMLCanvasElement} canvas
+ * @param {Float32Array | Float64Array} tiles one after another, each row by row
+ * @param {number} size pixels along a side
+ * @param {number} [columns]
+ */
+export function paintTiles(canvas, tiles, size, columns = 1) {
+  const area = size * size;
+  const count = tiles.length / area;
+  const cell = count > 1 || columns > 1 ? size + GAP : size;
+  const image = new ImageData(columns * cell, Math.max(1, Math.ceil(count / columns)) * cell);
+  const pixels = new Uint32Array(image.data.buffer);
+  for (let tile = 0; tile < count; tile++) {
+    let source = tile * area;
+    let peak = 0;
+    for (let i = source; i < source + area; i++) peak = Math.max(peak, Math.abs(tiles[i]));
+    const begun = peak > 0 && peak < Infinity;
+    const scale = 127.5 / peak;
+    const corner = (Math.floor(tile / columns) * image.width + (tile % columns)) * cell;
+    for (let row = 0; row < size; row++) {
+      const start = corner + row * image.width;
+      for (let target = start; target < start + size; target++, source++) {
+        const grey = Math.min(255, (128 + scale * tiles[source]) | 0);
+        pixels[target] = begun ? 0xff000000 | (grey * 0x010101) : 0x28808080;
+      }
+    }
+  }
+  if (canvas.width !== image.width) canvas.width = image.width;
+  if (canvas.height !== image.height) canvas.height = image.height;
+  canvas.getContext("2d")?.putImageData(image, 0, 0);
+}
+
+/**
+ * A canvas with tiles on it, for CSS to enlarge.
+ * @param {Float32Array | Float64Array} tiles
+ * @param {number} size
+ * @param {string} label
+ * @param {number} [columns]
+ */
+export function tileCanvas(tiles, size, label, columns = 1) {
+  const canvas = document.createElement("canvas");
+  canvas.className = "pixels";
+  canvas.role = "img";
+  canvas.ariaLabel = label;
+  paintTiles(canvas, tiles, size, columns);
+  return canvas;
+}
