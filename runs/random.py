@@ -24,7 +24,7 @@ def bits(seed: Array, stream: Stream, counters: Array, xp: Namespace = np) -> Ar
     """Uniform 32-bit words, one for each counter."""
     # A one-element array, because NumPy warns when scalars wrap around.
     key = _mix(_mix(xp.asarray(seed, dtype=xp.uint32).reshape(1)) + xp.uint32(stream))
-    return _mix(_mix(xp.asarray(counters).astype(xp.uint32) + key) ^ _mix(key))
+    return _mix(_mix(xp.asarray(counters).astype(xp.uint32) + key) ^ key)
 
 
 def integers(

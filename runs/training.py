@@ -26,3 +26,14 @@ class Training:
     diverged_at: int | None = None
     """The step at which a value stopped being finite. The checkpoints end before it."""
     seconds: float = 0.0
+
+
+def caveat(diverged_at: int | None, per_unit: dict[str, Array]) -> str | None:
+    """What a user must be told of a run that did not end as it should."""
+    if diverged_at is not None:
+        return f"diverged at step {diverged_at:,}; the result is the step before. Try a lower rate."
+    converged = per_unit.get("converged")
+    if converged is not None and not converged.all():
+        stopped = len(converged) - int(converged.sum())
+        return f"{stopped} of {len(converged)} units ran out of steps before they converged."
+    return None

@@ -21,6 +21,8 @@ class ImageSet:
     spectrally_whitened: bool = False
     preprocessing: tuple[str, ...] = ()
     """What was done to the files' pixels, in order, for the record of a run."""
+    origins: Sequence[str] = ()
+    """The file of each image, for messages."""
 
     @cached_property
     def pixels(self) -> Floats:
@@ -38,10 +40,13 @@ class ImageSet:
         mean = self.pixels.mean(dtype=np.float64)
         squares = np.square(self.pixels - np.float32(mean))
         variance = squares.mean(dtype=np.float64)
+        spreads = [float(image.std()) for image in self.images]
         return {
             "count": len(self.images),
             "mean": float(mean),
             "std": float(np.sqrt(variance)),
+            "std_min": min(spreads),
+            "std_max": max(spreads),
             "min": float(self.pixels.min()),
             "max": float(self.pixels.max()),
             "kurtosis": float(np.square(squares / variance).mean(dtype=np.float64) - 3),

@@ -49,9 +49,11 @@ def patch_grid(images: ImageSet, size: int) -> PatchGrid:
     shapes = np.array([image.shape for image in images.images])
     room = shapes - 2 * images.border - size + 1
     if room.min() < 1:
-        height, width = shapes[room.min(axis=1).argmin()]
+        smallest = int(room.min(axis=1).argmin())
+        height, width = shapes[smallest]
+        origin = images.origins[smallest] if images.origins else images.name
         raise Refusal(
-            f"{images.name} has an image of {width} × {height} pixels, "
+            f"{origin} holds an image of {width} × {height} pixels, "
             f"which is too small for patches of {size} × {size}."
         )
     areas, counts, widths = shapes.prod(axis=1), room.prod(axis=1), shapes[:, 1]
@@ -61,6 +63,15 @@ def patch_grid(images: ImageSet, size: int) -> PatchGrid:
     ends = counts.cumsum()
     indices = (ends, ends - counts, corners, widths, room[:, 1], *divmod(np.arange(size**2), size))
     return PatchGrid(images.pixels, *(index.astype(np.int32) for index in indices))
+
+
+def row_grid(samples: Floats) -> PatchGrid:
+    """A grid whose patches are the rows of a samples × features array."""
+    count, features = samples.shape
+    if samples.size > MAX_PIXELS:
+        raise Refusal(f"The samples hold {samples.size:,} values; the limit is {MAX_PIXELS:,}.")
+    indices = ([count], [0], [0], [features], [1], np.zeros(features), np.arange(features))
+    return PatchGrid(samples.ravel(), *(np.array(index, np.int32) for index in indices))
 
 
 def sample_patches(

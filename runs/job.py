@@ -1,0 +1,86 @@
+"""One run from end to end: prepare the data, train, analyse, and say how to do it again."""
+
+import shlex
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, replace
+from functools import partial
+from typing import Any
+
+from runs.analysis import analyse
+from runs.backends import Backend, open_backend
+from runs.data.image_set import ImageSet
+from runs.driver import Progress, train_together
+from runs.methods import METHODS, Method
+from runs.preparation import Preparer
+from runs.store import Keep, Record, Run
+from wgsl import compile_objective
+
+
+@dataclass(frozen=True)
+class Job:
+    name: str
+    method: Method[Any]
+    source: str
+    """The data set's name, or the path to the images."""
+    tags: tuple[str, ...] = ()
+    keep: Keep = "full"
+
+
+def execute(
+    jobs: Sequence[Job],
+    images: ImageSet,
+    on: Backend,
+    preparer: Preparer,
+    progress: Progress | None = None,
+) -> list[Run]:
+    """The runs of jobs that differ only in their method's `stackable` knobs."""
+    methods = [job.method for job in jobs]
+    data = preparer.prepare(methods[0], images).data
+    runs = []
+    for job, training in zip(jobs, train_together(methods, data, on, progress), strict=True):
+        method = job.method
+        prepared = preparer.prepare(method, images)
+        host = on if on.name == "numpy" else open_backend("numpy", threads=1)
+        with host.session():
+            held_out = partial(preparer.held_out, method, images, prepared)
+            scores = method.held_out_scores(host, held_out, training.units[-1])
+        record = Record(
+            name=job.name,
+            method=method.name,
+            knobs=asdict(method),
+            tags=job.tags,
+            images={
+                "name": images.name,
+                "source": job.source,
+                "fingerprint": images.fingerprint,
+                "statistics": images.statistics,
+                "preprocessing": list(prepared.preprocessing),
+            },
+            backend=on.name,
+            hardware=on.hardware(),
+            seconds=round(training.seconds, 3),
+            shared_with=len(jobs) - 1,
+            flops=method.flops(int(training.steps[-1])),
+        )
+        run = analyse(
+            record,
+            replace(training, per_unit=training.per_unit | scores),
+            prepared.space,
+            prepared.samples,
+            method.order,
+            compile_objective(method.contrast) if method.keeps_histograms else None,
+            spectrum=prepared.spectrum,
+        )
+        runs.append(run)
+    return runs
+
+
+def command_for(record: Record) -> str:
+    """The shell command that trains a run again. It sets only the knobs that it must."""
+    kind, knobs = METHODS[record.method], record.knobs
+    defaults = asdict(kind()) | kind.fitting_defaults(knobs, knobs["patch_size"] ** 2)
+    words = ["gaborlab", "run", record.method, "--images", record.images["source"]]
+    for name, value in knobs.items():
+        if value != defaults[name]:
+            words += ["--set", f"{name}={str(value).lower() if isinstance(value, bool) else value}"]
+    return shlex.join([*words, "--out", record.name])

@@ -1,0 +1,66 @@
+"""The nine methods, and the one way to set one up from what a user gave."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from runs.knobs import Value, knobs_of, unknown
+from runs.methods.agf import Agf
+from runs.methods.agf_iterated import AgfIterated
+from runs.methods.agf_residual import AgfResidual
+from runs.methods.base import Method
+from runs.methods.contrasts import NAMED
+from runs.methods.fastica import FastIca
+from runs.methods.gradient_pursuit import GradientPursuit
+from runs.methods.hebbian import Hebbian
+from runs.methods.infomax import Infomax
+from runs.methods.pursuit import Pursuit
+from runs.methods.sparsenet import Sparsenet
+from runs.refusal import Refusal
+from wgsl import ObjectiveError, compile_objective
+
+__all__ = ["METHODS", "Method", "configure"]
+
+_IN_TAB_ORDER: tuple[type[Method[Any]], ...] = (
+    Sparsenet,
+    FastIca,
+    Pursuit,
+    Hebbian,
+    Infomax,
+    Agf,
+    AgfResidual,
+    AgfIterated,
+    GradientPursuit,
+)
+METHODS = {method.name: method for method in _IN_TAB_ORDER}
+
+_MOST_STEPS = 2**31 - 1
+
+
+def configure(name: str, given: Mapping[str, object], features: int | None = None) -> Method[Any]:
+    """A method with checked knobs. `features` is the length of samples that are not patches."""
+    if name not in METHODS:
+        raise unknown("method", name, METHODS)
+    kind = METHODS[name]
+    knobs = {knob.name: knob for knob in knobs_of(kind)}
+    for key in given:
+        if key not in knobs:
+            raise unknown(f"{name} knob", key, knobs)
+    values: dict[str, Any] = {key: knobs[key].read(value) for key, value in given.items()}
+    if values.get("contrast", knobs["contrast"].default) != knobs["contrast"].default:
+        values["contrast"] = _read_contrast(values["contrast"])
+    if features is None:
+        features = values.setdefault("patch_size", kind.patch_size) ** 2
+    method = kind(**(kind.fitting_defaults(values, features) | values))
+    method.check(features)
+    if method.longest > _MOST_STEPS:
+        raise Refusal(f"That is up to {method.longest:,} steps; the limit is {_MOST_STEPS:,}.")
+    return method
+
+
+def _read_contrast(text: str) -> Value:
+    expression = NAMED.get(text.strip().lower(), text.strip())
+    try:
+        compile_objective(expression)
+    except ObjectiveError as error:
+        raise Refusal(f"contrast: {error}") from None
+    return expression

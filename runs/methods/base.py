@@ -1,0 +1,207 @@
+"""What every method is: frozen knobs, a start, and a pure step over an array namespace."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any, ClassVar, Generic, Literal, NamedTuple, TypeVar
+
+from runs.arrays import Array
+from runs.backends import Backend
+from runs.data.whitening import DEFAULT_FLOOR
+from runs.knobs import Value, knob
+from runs.methods.contrasts import NAMED
+from runs.random import Stream, integers
+from runs.refusal import Refusal
+from wgsl import compile_objective
+
+State = TypeVar("State")
+
+CURVE_PATCHES = 20_000
+"""Objectives at checkpoints are measured on this many patches, to cost little beside training."""
+
+
+class View(NamedTuple):
+    """What is kept of a state at a checkpoint."""
+
+    units: Array
+    curves: dict[str, Array]
+    filters: Array | None = None
+
+
+class Summary(NamedTuple):
+    """What is kept of the last state only."""
+
+    per_unit: dict[str, Array]
+    outputs: Array | None = None
+
+
+def dims_knob(default: int) -> int:
+    return knob(default, "Principal components kept.", "M", counted=True, positive=True)
+
+
+def patches_knob(default: int) -> int:
+    return knob(default, "Patches in the training set.", "N", positive=True)
+
+
+def steps_knob(default: int, help: str = "Steps in the whole run.") -> int:
+    return knob(default, help, "T", positive=True)
+
+
+def units_knob(default: int) -> int:
+    return knob(default, "Units to learn.", "K", positive=True)
+
+
+def batch_knob(default: int) -> int:
+    return knob(default, "Patches in each step.", "B", positive=True)
+
+
+def rate_knob(default: float, help: str = "Learning rate.") -> float:
+    return knob(default, help, r"\eta", counted=True, positive=True)
+
+
+def contrast_knob(default: str, role: str = "The contrast", counted: bool = True) -> str:
+    help = f"{role}: an expression in u, or one of {', '.join(NAMED)}."
+    return knob(default, help, "G", counted=counted)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Method(ABC, Generic[State]):
+    name: ClassVar[str]
+    title: ClassVar[str]
+    time_label: ClassVar[str]
+    order: ClassVar[Literal["settle", "discovery"]] = "settle"
+    """Units are shown in the order in which they "settle", or in that of "discovery"."""
+    stackable: ClassVar[tuple[str, ...]] = ()
+    """Runs that differ in these knobs alone gain from advancing together on a GPU."""
+    reads_more_than_it_computes: ClassVar[bool] = False
+    keeps_histograms: ClassVar[bool] = False
+
+    contrast: str = contrast_knob(NAMED["logcosh"])
+    seed: int = knob(0, "Chooses the patches and the start.")
+    patch_size: int = knob(16, "Side of a patch, in pixels.", low=2, high=64)
+    orientation: str = knob(
+        "upright",
+        "Turns the images by 90°, or swaps their axes, before sampling.",
+        choices=("upright", "rotated", "transposed"),
+    )
+
+    @classmethod
+    def fitting_defaults(cls, given: Mapping[str, Any], features: int) -> dict[str, Value]:
+        """Defaults that follow from the knobs that were given, or from the size of a sample."""
+        return {}
+
+    def check(self, features: int) -> None:
+        """Refuses knobs that are each in range but do not go together."""
+
+    @abstractmethod
+    def start(self, data: Any) -> State:
+        """The first state, in NumPy arrays of 32 bits."""
+
+    @abstractmethod
+    def step(self, on: Backend, data: Any, state: State, time: Array) -> State:
+        """The next state. `time` counts the steps already taken."""
+
+    @abstractmethod
+    def view(self, on: Backend, data: Any, state: State) -> View: ...
+
+    def summary(self, on: Backend, data: Any, state: State) -> Summary:
+        return Summary({})
+
+    def held_out_scores(
+        self, on: Backend, held_out: Callable[[], Array], units: Array
+    ) -> dict[str, Array]:
+        """Measures of each unit on patches that it was not trained on, which `held_out` draws."""
+        return {}
+
+    @property
+    def working_floats(self) -> int:
+        """Roughly the most numbers that a step holds, beside its data."""
+        return 0
+
+    @property
+    @abstractmethod
+    def shape(self) -> tuple[int, int]:
+        """The number of units, and the most coordinates that each has."""
+
+    @property
+    @abstractmethod
+    def longest(self) -> int:
+        """The most steps that the run can take."""
+
+    def share_done(self, state: State) -> Array | None:
+        """From 0 to 1, for a method that stops by itself; None for one that takes every step."""
+        return None
+
+    @abstractmethod
+    def flops(self, steps: int) -> float:
+        """The arithmetic in the matrix products of so many steps."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class PcaMethod(Method[State]):
+    """A method whose data are z: a fixed set of patches, in their top principal components."""
+
+    dims: int = dims_knob(192)
+    patches: int = patches_knob(100_000)
+    floor: float = knob(
+        DEFAULT_FLOOR,
+        "Variances below this share of the largest are raised to it before whitening.",
+        r"\varepsilon",
+        high=1,
+    )
+    whiten: bool = knob(True, "Scale each component to unit variance, or else keep their ratios.")
+
+    @classmethod
+    def fitting_defaults(cls, given: Mapping[str, Any], features: int) -> dict[str, Value]:
+        # The finest quarter of a patch's components is mostly noise. Other samples keep them all.
+        usable = features * 3 // 4 if "patch_size" in given else features
+        return {"dims": min(cls.dims, usable)}
+
+    def check(self, features: int) -> None:
+        if self.dims > features:
+            raise Refusal(f"dims is {self.dims}, but a sample has only {features} values.")
+        if self.patches <= self.dims:
+            raise Refusal(f"{self.patches} patches are too few for {self.dims} dims; use more.")
+
+    def refuse_if_flat(self, expression: str) -> None:
+        if self.whiten and compile_objective(expression).is_flat:
+            raise Refusal(
+                f"{expression} has the same mean in every direction of whitened data, so there is "
+                "nothing to climb. Use another contrast, or set whiten=false."
+            )
+
+    def minibatch(self, on: Backend, z: Array, size: int, time: Array) -> Array:
+        counters = batch_counters(on, size, time)
+        return z.take(integers(self.seed, Stream.BATCHES, counters, len(z), on.xp), axis=0)
+
+
+@dataclass(frozen=True, kw_only=True)
+class OrthogonalMethod(PcaMethod[State]):
+    """A method that maximises a contrast over orthonormal units."""
+
+    units: int = units_knob(192)
+
+    @classmethod
+    def fitting_defaults(cls, given: Mapping[str, Any], features: int) -> dict[str, Value]:
+        defaults = super().fitting_defaults(given, features)
+        return defaults | {"units": given.get("dims", defaults["dims"])}
+
+    def check(self, features: int) -> None:
+        super().check(features)
+        self.refuse_if_flat(self.contrast)
+        if self.units > self.dims:
+            raise Refusal(f"units is {self.units}, but only {self.dims} (dims) can be orthogonal.")
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return self.units, self.dims
+
+
+def batch_counters(on: Backend, size: int, time: Array) -> Array:
+    """Step t draws the numbers from t·size up to (t + 1)·size, modulo 2³²."""
+    return on.xp.full(size, time, dtype=on.xp.uint32) * size + on.xp.arange(size, dtype="uint32")
+
+
+def mean_contrast(on: Backend, expression: str, z: Array, units: Array) -> Array:
+    """E[G(w·z)] for each unit."""
+    return on.patch_mean(lambda z: (on.evaluate(expression, z @ units.T, 0)[0].sum(axis=0),), z)[0]

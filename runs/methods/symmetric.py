@@ -1,0 +1,27 @@
+"""The frame of the methods that move all their units at once and keep them orthonormal."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from runs.arrays import Array
+from runs.backends import Backend
+from runs.methods.base import CURVE_PATCHES, OrthogonalMethod, View, mean_contrast, steps_knob
+from runs.random import random_directions
+
+
+@dataclass(frozen=True, kw_only=True)
+class SymmetricMethod(OrthogonalMethod[Array]):
+    steps: int = steps_knob(500)
+
+    def start(self, z: Array) -> Array:
+        rows = random_directions(self.seed, self.units, self.dims)
+        left, _, right = np.linalg.svd(rows.astype(np.float64), full_matrices=False)
+        return (left @ right).astype(np.float32)
+
+    def view(self, on: Backend, z: Array, w: Array) -> View:
+        return View(w, {"objective": mean_contrast(on, self.contrast, z[:CURVE_PATCHES], w).mean()})
+
+    @property
+    def longest(self) -> int:
+        return self.steps
