@@ -5,7 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
-from runs.arrays import Floats, Integers
+from runs.arrays import Array, Floats, Integers
+from runs.store.vectors import unit_rows
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,27 +42,16 @@ class Keyframes:
         direction = self._directions[before] * (1 - share[:, None])
         direction += self._directions[after] * share[:, None]
         length = (self.lengths[before] * (1 - share) + self.lengths[after] * share) * (passed > 0)
-        return unit_rows(direction) * length[:, None]
+        return np.asarray(unit_rows(direction) * length[:, None], np.float32)
 
     @cached_property
-    def _firsts(self) -> Integers:
+    def _firsts(self) -> Array:
         return np.cumsum(self.counts, dtype=int) - self.counts
 
     @cached_property
-    def _directions(self) -> Floats:
-        directions = self.codes * self.step[:, None].astype(np.float32)
+    def _directions(self) -> Array:
+        directions: Array = np.multiply(self.codes, self.step[:, None], dtype=np.float32)
         for rank in range(1, self.counts.max()):
             rows = self._firsts[self.counts > rank] + rank
             directions[rows] += self.carry[rows, None] * directions[rows - 1]
         return directions
-
-
-def unit_rows(vectors: Floats) -> Floats:
-    """Each row at length one, in float32. Zero rows stay zero."""
-    lengths = row_lengths(vectors)[..., None]
-    return (vectors / np.where(lengths > 0, lengths, 1)).astype(np.float32)
-
-
-def row_lengths(vectors: Floats) -> Floats:
-    # In float64, because the last checkpoint of a diverging run overflows float32 when squared.
-    return np.asarray(np.sqrt(np.einsum("...i,...i", vectors, vectors, dtype=np.float64)))

@@ -1,0 +1,98 @@
+// The least-squares Gabor fit: the twin of runs/analysis/gabor.py, one tile at a time.
+
+import { descend } from "./gabor-descent.js";
+import { startingPoints } from "./gabor-starts.js";
+
+/**
+ * @typedef {object} GaborFit
+ * @property {number} r2 The share of the variance about the tile's mean that is explained.
+ * @property {number} x The centre's column, from 0 at the left pixel.
+ * @property {number} y The centre's row, from 0 at the top pixel.
+ * @property {number} orientation Of the stripes, in degrees anticlockwise; 90 is vertical.
+ * @property {number} frequency Cycles a pixel.
+ * @property {number} sigma_across
+ * @property {number} sigma_along
+ * @property {number} amplitude
+ * @property {number} phase Radians.
+ */
+
+const GABOR_R2 = 0.8;
+const LOCALISED_WIDTH = 5 / 16;
+const TRIAL_STEPS = 8;
+const FINAL_STEPS = 40;
+const FLAT = 1e-6;
+
+/**
+ * A tile that is flat, or not finite, scores 0.
+ * @param {ArrayLike<number>} tile size × size pixels, row by row, at any scale.
+ * @param {number} size
+ * @returns {GaborFit}
+ */
+export function fitGabor(tile, size) {
+  const pixels = Float64Array.from(tile);
+  const peak = pixels.reduce((most, value) => Math.max(most, Math.abs(value)), 0);
+  const scaled = pixels.map((value) => value / peak);
+  const mean = scaled.reduce((sum, value) => sum + value, 0) / scaled.length;
+  const spread = scaled.reduce((sum, value) => sum + (value - mean) ** 2, 0);
+  if (!(spread > FLAT ** 2 * scaled.length)) {
+    return described(0, [(size - 1) / 2, (size - 1) / 2, 0, 0, 0, 0, 0, 0], 0);
+  }
+  const best = startingPoints(scaled, size)
+    .map((start) => descend(scaled, size, start, TRIAL_STEPS))
+    .reduce((one, other) => (other.error < one.error ? other : one));
+  const { point, error } = descend(scaled, size, best.point, FINAL_STEPS);
+  return described(1 - error / spread, point, peak);
+}
+
+/**
+ * @param {Omit<GaborFit, "r2">} fit
+ * @param {number} size
+ */
+export function renderGabor(fit, size) {
+  const angle = (fit.orientation * Math.PI) / 180;
+  const [sin, cos] = [Math.sin(angle), Math.cos(angle)];
+  return new Float32Array(size * size).map((_, pixel) => {
+    const right = (pixel % size) - fit.x;
+    const down = Math.floor(pixel / size) - fit.y;
+    const across = right * sin + down * cos;
+    const along = right * cos - down * sin;
+    const spread = (across / fit.sigma_across) ** 2 + (along / fit.sigma_along) ** 2;
+    const carrier = Math.cos(2 * Math.PI * fit.frequency * across + fit.phase);
+    return fit.amplitude * Math.exp(-spread / 2) * carrier;
+  });
+}
+
+/** @param {Pick<GaborFit, "r2">} fit */
+export function isGabor(fit) {
+  return fit.r2 > GABOR_R2;
+}
+
+/**
+ * @param {Pick<GaborFit, "r2" | "sigma_across" | "sigma_along">} fit
+ * @param {number} size
+ */
+export function isLocalised(fit, size) {
+  return isGabor(fit) && Math.max(fit.sigma_across, fit.sigma_along) < LOCALISED_WIDTH * size;
+}
+
+/**
+ * @param {number} r2
+ * @param {number[]} point
+ * @param {number} peak
+ * @returns {GaborFit}
+ */
+function described(r2, [x, y, angle, frequency, logAcross, logAlong, even, odd], peak) {
+  // Half a turn gives the same function, once the odd part changes sign.
+  const halfTurns = Math.floor(angle / Math.PI);
+  return {
+    r2,
+    x,
+    y,
+    orientation: (angle / Math.PI - halfTurns) * 180,
+    frequency,
+    sigma_across: Math.exp(logAcross),
+    sigma_along: Math.exp(logAlong),
+    amplitude: Math.hypot(even, odd) * peak,
+    phase: Math.atan2(halfTurns % 2 ? odd : -odd, even),
+  };
+}

@@ -1,0 +1,178 @@
+// Reads the tiles that runs.store.pack_tiles writes: the twin of runs/store/keyframes.py.
+
+import { unzipSync } from "fflate";
+
+/** @typedef {"basis" | "filters" | "outputs"} View */
+/** @typedef {Int8Array | Int16Array | Int32Array | Float32Array | Float64Array} Numbers */
+
+const ARRAY_TYPES = {
+  i1: Int8Array,
+  i2: Int16Array,
+  i4: Int32Array,
+  f4: Float32Array,
+  f8: Float64Array,
+};
+
+/** @param {Response} response */
+export async function unpackTiles(response) {
+  const files = Object.entries(unzipSync(new Uint8Array(await response.arrayBuffer())));
+  return new Tiles(Object.fromEntries(files.map(([name, npy]) => [name.slice(0, -4), read(npy)])));
+}
+
+/** A run's tiles at every checkpoint that it kept. Each tile has a scale of its own. */
+export class Tiles {
+  /** @type {Map<View, {track: Track, weights: Float32Array}>} */
+  #views = new Map();
+  #axes;
+
+  /** @param {Record<string, Numbers>} arrays */
+  constructor(arrays) {
+    const scales = Float32Array.from(arrays.scales);
+    const [units, filters, outputs] = ["units", "filters", "outputs"].map((name) =>
+      `${name}_codes` in arrays ? new Track(arrays, name, scales.length) : undefined,
+    );
+    if (!units) throw new Error("This file holds no tiles.");
+    this.#views.set("basis", { track: units, weights: scales });
+    this.#views.set("filters", { track: filters ?? units, weights: scales.map((s) => 1 / s) });
+    if (outputs) this.#views.set("outputs", { track: outputs, weights: scales });
+    this.#axes = new Axes(arrays.axes, arrays.axis_levels[0], scales.length);
+    this.units = units.count;
+    this.size = Math.sqrt(this.#axes.pixels);
+    this.checkpoints = arrays.checkpoints[0];
+    this.views = [...this.#views.keys()];
+  }
+
+  /**
+   * Every unit's tile, one after another. A view with no history shows its last checkpoint.
+   * @param {View} view
+   * @param {number} checkpoint
+   */
+  at(view, checkpoint) {
+    return this.#draw(view, checkpoint, 0, this.units);
+  }
+
+  /**
+   * @param {View} view
+   * @param {number} checkpoint
+   * @param {number} unit
+   */
+  unitAt(view, checkpoint, unit) {
+    return this.#draw(view, checkpoint, unit, 1);
+  }
+
+  /**
+   * @param {View} view
+   * @param {number} checkpoint
+   * @param {number} first
+   * @param {number} count
+   */
+  #draw(view, checkpoint, first, count) {
+    const source = this.#views.get(view);
+    if (!source) throw new Error(`This run has no ${view}.`);
+    const { pixels } = this.#axes;
+    const tiles = new Float32Array(count * pixels);
+    const coordinates = new Float32Array(source.weights.length);
+    for (let i = 0; i < count; i++) {
+      if (source.track.interpolate(first + i, checkpoint, source.weights, coordinates)) {
+        this.#axes.combine(coordinates, tiles.subarray(i * pixels, (i + 1) * pixels));
+      }
+    }
+    return tiles;
+  }
+}
+
+class Track {
+  /**
+   * @param {Record<string, Numbers>} arrays
+   * @param {string} name
+   * @param {number} dims
+   */
+  constructor(arrays, name, dims) {
+    const [keys, factors, codes] = ["keys", "factors", "codes"].map((a) => arrays[`${name}_${a}`]);
+    const frames = codes.length / dims;
+    this.times = keys.subarray(-frames);
+    this.count = keys.length - 1 - frames;
+    this.firsts = new Int32Array(this.count + 1);
+    this.directions = new Float32Array(codes.length);
+    for (let unit = 0; unit < this.count; unit++) {
+      this.firsts[unit + 1] = this.firsts[unit] + keys[1 + unit];
+    }
+    for (let frame = 0; frame < frames; frame++) {
+      const [carry, step] = [factors[frame], factors[frames + frame]];
+      for (let i = frame * dims; i < (frame + 1) * dims; i++) {
+        this.directions[i] = step * codes[i] + (carry ? carry * this.directions[i - dims] : 0);
+      }
+    }
+  }
+
+  /**
+   * Writes the unit's weighted direction, and says whether it has begun.
+   * @param {number} unit
+   * @param {number} time
+   * @param {Float32Array} weights
+   * @param {Float32Array} out
+   */
+  interpolate(unit, time, weights, out) {
+    const { times, directions } = this;
+    const last = this.firsts[unit + 1] - 1;
+    let before = this.firsts[unit];
+    if (times[before] > time) return false;
+    while (before < last && times[before + 1] <= time) before++;
+    const after = Math.min(before + 1, last);
+    const share = after > before ? (time - times[before]) / (times[after] - times[before]) : 0;
+    for (let i = 0, dims = out.length; i < dims; i++) {
+      const early = directions[before * dims + i];
+      out[i] = weights[i] * (early + share * (directions[after * dims + i] - early));
+    }
+    return true;
+  }
+}
+
+// Eight axes for each pass over a tile: a slider move is bound by the loads and stores of this loop.
+const BLOCK = 8;
+
+class Axes {
+  /**
+   * @param {Numbers} codes
+   * @param {number} levels
+   * @param {number} dims
+   */
+  constructor(codes, levels, dims) {
+    this.pixels = codes.length / dims;
+    this.rows = new Float32Array(Math.ceil(dims / BLOCK) * BLOCK * this.pixels);
+    for (let i = 0; i < codes.length; i++) this.rows[i] = codes[i] / levels;
+    this.arePixels =
+      dims === this.pixels && this.rows.every((value, i) => value === (i % (dims + 1) ? 0 : 1));
+  }
+
+  /**
+   * @param {Float32Array} coordinates
+   * @param {Float32Array} tile
+   */
+  combine(coordinates, tile) {
+    if (this.arePixels) return tile.set(coordinates);
+    const { rows, pixels: n } = this;
+    const block = new Float32Array(BLOCK);
+    for (let axis = 0; axis < coordinates.length; axis += BLOCK) {
+      block.set(coordinates.subarray(axis, axis + BLOCK));
+      const [a, b, c, d, e, f, g, h] = block;
+      for (let pixel = 0, i = axis * n; pixel < n; pixel++, i++) {
+        tile[pixel] +=
+          a * rows[i] +
+          b * rows[i + n] +
+          (c * rows[i + 2 * n] + d * rows[i + 3 * n]) +
+          (e * rows[i + 4 * n] + f * rows[i + 5 * n] + (g * rows[i + 6 * n] + h * rows[i + 7 * n]));
+      }
+    }
+  }
+}
+
+/**
+ * The numbers in an .npy file of format 1, little-endian and in row order.
+ * @param {Uint8Array} npy
+ */
+function read(npy) {
+  const start = 10 + npy[8] + 256 * npy[9];
+  const type = new TextDecoder().decode(npy.subarray(10, start)).match(/'descr': '.(\w+)'/)?.[1];
+  return new ARRAY_TYPES[/** @type {keyof ARRAY_TYPES} */ (type)](npy.slice(start).buffer);
+}
