@@ -1,8 +1,13 @@
 """Turns the name of a data set, or a path, into images."""
 
+import os
 import sys
+from difflib import get_close_matches
 from pathlib import Path
 
+import numpy as np
+
+from runs.arrays import Array
 from runs.data.data_sets import DATA_SETS
 from runs.data.download import MissingData
 from runs.data.image_set import ImageSet
@@ -11,11 +16,24 @@ from runs.refusal import Refusal
 __all__ = ["MissingData", "load_images", "load_or_samples"]
 
 
-def load_images(source: str | Path = "olshausen") -> ImageSet:
-    """Load `olshausen`, `cifar10`, `samples`, or the images at a path."""
+def load_images(source: str | Path | Array = "olshausen") -> ImageSet:
+    """Load `olshausen`, `cifar10` or `samples`, or the images at a path or in an array."""
     if isinstance(source, str) and source in DATA_SETS:
         return DATA_SETS[source]()
-    raise Refusal(f"{source} is not a data set.")
+    from runs.data.own_images import images_at, images_of
+
+    if not isinstance(source, str | os.PathLike):
+        return images_of(np.asarray(source))
+    path = Path(source).expanduser()
+    if source == "" or not path.exists():
+        close = get_close_matches(str(source).lower(), DATA_SETS, n=1)
+        hint = (
+            f"Did you mean {close[0]}?" if close else f"The data sets are {', '.join(DATA_SETS)}."
+        )
+        raise Refusal(f"{str(source)!r} is not a data set, a file or a folder. {hint}")
+    # A folder that happens to be called cifar10 must not pass for the data set.
+    name = path.resolve().name
+    return images_at(path, f"./{name}" if name in DATA_SETS else name)
 
 
 def load_or_samples(name: str) -> ImageSet:
