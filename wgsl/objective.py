@@ -1,0 +1,98 @@
+"""Text in, objective out: the compiler's stages in order."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
+from typing import Any
+
+from wgsl import checks
+from wgsl.derivative import first_derivative, second_derivative
+from wgsl.emit import javascript_source, wgsl_source
+from wgsl.errors import ObjectiveError
+from wgsl.evaluation import ArrayFunction, array_function, run
+from wgsl.mathml import typeset
+from wgsl.meaning import Reader
+from wgsl.parser import parse
+from wgsl.program import Program, lower
+from wgsl.stable import stable
+from wgsl.tree import Node
+
+# Any sample of whitened patches has projections this large.
+_ALWAYS_REACHED = 4.0
+
+_FLAT = (
+    "G is at most quadratic, so it is flat on whitened data: every direction has mean 0 and "
+    "variance 1, and so the same E[G]. Only unwhitened data can tell directions apart."
+)
+
+
+@dataclass(frozen=True)
+class Objective:
+    """G with its first two derivatives. An `order` of 0, 1 or 2 means G, G′ or G″."""
+
+    text: str
+    warnings: tuple[str, ...] = field(compare=False)
+    is_flat: bool = field(compare=False, repr=False)
+    """Whether E[G] is the same in every direction of whitened data."""
+    mathml: str = field(compare=False, repr=False)
+    _orders: tuple[Node, Node, Node] = field(compare=False, repr=False)
+
+    @cached_property
+    def wgsl(self) -> str:
+        """Defines `fn G(u: f32) -> f32`, `dG` and `ddG`, and no other name."""
+        return wgsl_source(self._programs)
+
+    @cached_property
+    def javascript(self) -> str:
+        """An expression whose value is `{G, dG, ddG}`."""
+        return javascript_source(self._programs)
+
+    def evaluator(self, xp: Any, *orders: int) -> ArrayFunction:
+        """A function from a float array of `xp`, NumPy or jax.numpy, to a new one for each order."""
+        return array_function(lower(*(self._orders[order] for order in orders)), xp)
+
+    def evaluate(self, u: float, order: int = 0) -> float:
+        return run(self._programs[order], [float(u)])[0][0]
+
+    @cached_property
+    def _programs(self) -> list[Program]:
+        return [lower(order) for order in self._orders]
+
+    def __reduce__(self) -> tuple[Callable[[str], "Objective"], tuple[str]]:
+        return compile_objective, (self.text,)
+
+
+@lru_cache(maxsize=256)
+def compile_objective(text: str) -> Objective:
+    """Compiles an expression in u, such as "-log(cosh(u))", or raises `ObjectiveError`."""
+    syntax = parse(text)
+    reader = Reader(text)
+    try:
+        g = stable(reader.read(syntax))
+        dg = first_derivative(g)
+        ddg = second_derivative(dg)
+    except OverflowError:
+        message = "A constant in G or its derivatives is too large for float32."
+        raise ObjectiveError(message, syntax.span) from None
+    if g.is_constant:
+        raise ObjectiveError(
+            "This does not depend on u, so there is nothing to climb.", syntax.span
+        )
+
+    warnings = []
+    if (place := checks.overflow(g, dg)) is not None:
+        message = f"G or G′ overflows float32 at u = {place:g}"
+        if abs(place) <= _ALWAYS_REACHED:
+            raise ObjectiveError(f"{message}, which the data always reach.", syntax.span)
+        warnings.append(f"{message}. A run diverges if any patch projects that far.")
+    if checks.is_zero(dg):
+        message = "G′ is 0 wherever the data lie, so there is nothing to climb."
+        hint = " An indicator such as [u > 0] pushes at its edge; sign does not."
+        raise ObjectiveError(message + hint * ("sign" in text.lower()), syntax.span)
+    if (place := checks.pole(g, reader.singular_points)) is not None:
+        warnings.append(
+            f"G is unbounded at u = {place:.4g}: the few patches near it will dominate."
+        )
+    if is_flat := checks.is_quadratic(g):
+        warnings.append(_FLAT)
+    return Objective(text.strip(), tuple(warnings), is_flat, typeset(syntax), (g, dg, ddg))

@@ -1,0 +1,109 @@
+"""The one table of what a compiled objective can do, in every language that it is compiled to."""
+
+import math
+import operator
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+FLOAT32_MAX = 3.4e38
+FLOAT32_TINY = 1.2e-38
+
+
+class Operation(NamedTuple):
+    scalar: Callable[..., float]
+    wgsl: str
+    javascript: str
+    array: Callable[..., Any]
+    """Takes the array namespace, then the operands."""
+    in_place: Callable[[Any, Any], Any] | None = None
+    """The same, for when nothing else needs the first operand."""
+
+
+def _infix(
+    symbol: str, function: Callable[[Any, Any], Any], in_place: Callable[[Any, Any], Any]
+) -> Operation:
+    code = f"{{0}} {symbol} {{1}}"
+    return Operation(function, code, code, lambda xp, a, b: function(a, b), in_place)
+
+
+def _library(name: str, scalar: Callable[..., float], wgsl: str = "") -> Operation:
+    return Operation(
+        scalar,
+        wgsl or f"{name}({{0}})",
+        f"Math.{name}({{0}})",
+        lambda xp, x: getattr(xp, name)(x),
+    )
+
+
+def _extreme(name: str, scalar: Callable[..., float]) -> Operation:
+    code = f"{name}({{0}}, {{1}})"
+    return Operation(
+        scalar, code, f"Math.{code}", lambda xp, a, b: getattr(xp, f"{name}imum")(a, b)
+    )
+
+
+def _comparison(symbol: str, holds: Callable[[Any, Any], Any]) -> Operation:
+    return Operation(
+        lambda x: float(holds(x, 0)),
+        f"f32({{0}} {symbol} 0.0)",
+        f"{{0}} {symbol} 0 ? 1 : 0",
+        lambda xp, x: holds(x, 0).astype(x.dtype),
+    )
+
+
+def _sigmoid(x: float) -> float:
+    return math.exp(min(x, 0)) / (1 + math.exp(-abs(x)))
+
+
+# Operands are always names or literals, so a template may repeat them and needs no brackets.
+# The operands of sqrt, log and pow are never negative in exact arithmetic, but a GPU's cos or tanh
+# can overshoot 1, and WGSL leaves the result for a negative operand undefined: hence their abs.
+OPERATIONS: dict[str, Operation] = {
+    "add": _infix("+", operator.add, operator.iadd),
+    "subtract": _infix("-", operator.sub, operator.isub),
+    "multiply": _infix("*", operator.mul, operator.imul),
+    "divide": _infix("/", operator.truediv, operator.itruediv),
+    "negate": Operation(operator.neg, "-{0}", "-{0}", lambda xp, x: -x),
+    # What is singular at a single point counts as 0 there.
+    "reciprocal": Operation(
+        lambda x: 1 / x if x else 0.0,
+        "select(1.0 / {0}, 0.0, {0} == 0.0)",
+        "{0} === 0 ? 0 : 1 / {0}",
+        lambda xp, x: xp.where(x == 0, 0, 1 / x),
+    ),
+    # WGSL's pow goes through a logarithm, so a base of 0 is not safe with it.
+    "pow": Operation(
+        math.pow,
+        "select(pow(abs({0}), {1}), 0.0, {0} == 0.0)",
+        "Math.pow({0}, {1})",
+        lambda xp, x, p: xp.power(x, p),
+    ),
+    "sqrt": _library("sqrt", math.sqrt, "sqrt(abs({0}))"),
+    "exp": _library("exp", math.exp),
+    "log": _library("log", math.log, "log(abs({0}))"),
+    # WGSL has no log1p. The operand is in [0, 1]; the series takes over where 1 + x loses digits.
+    "log1p": _library(
+        "log1p",
+        math.log1p,
+        "select(log(1.0 + {0}), {0} * (1.0 - {0} * (0.5 - {0} / 3.0)), {0} < 0.02)",
+    ),
+    "sin": _library("sin", math.sin),
+    "cos": _library("cos", math.cos),
+    "tan": _library("tan", math.tan),
+    "cosh": _library("cosh", math.cosh),
+    # Drivers compute tanh from exp, which gives NaN from 89, and from 44 on Metal.
+    "tanh": _library("tanh", math.tanh, "tanh(clamp({0}, -10.0, 10.0))"),
+    # WGSL does not promise that exp overflows to infinity.
+    "sigmoid": Operation(
+        _sigmoid,
+        "exp(min({0}, 0.0)) / (1.0 + exp(-abs({0})))",
+        "1 / (1 + Math.exp(-{0}))",
+        lambda xp, x: 1 / (1 + xp.exp(-x)),
+    ),
+    "abs": _library("abs", abs),
+    "sign": _library("sign", lambda x: float((x > 0) - (x < 0))),
+    "max": _extreme("max", max),
+    "min": _extreme("min", min),
+    "positive": _comparison(">", operator.gt),
+    "nonnegative": _comparison(">=", operator.ge),
+}
