@@ -33,7 +33,7 @@ def descend(tiles: Array, starts: Array, steps: int) -> tuple[Array, Array]:
     for _ in range(steps):
         here, errors = points[moving], products[moving, 8, 8]
         move = _step(products[moving], damping[moving], here <= lowest, here >= highest)
-        tried = (here + move).clip(lowest, highest)
+        tried = _with_stripes_held((here + move).clip(lowest, highest), here)
         tried_products = _products(tiles[moving], tried)
         gain = errors - tried_products[:, 8, 8]
         better = gain > 0
@@ -54,6 +54,15 @@ def _step(products: Array, damping: Array, at_lowest: Array, at_highest: Array) 
     # The constant keeps the system solvable where a parameter has no effect on the tile.
     diagonal += damping[:, None] * (diagonal + 1e-3)
     return np.linalg.solve(system, (downhill * free)[..., None])[..., 0]
+
+
+def _with_stripes_held(points: Array, before: Array) -> Array:
+    """Turn the phase so that a new centre moves only the envelope, which is closer to linear."""
+    _, _, angle, frequency, _, _, even, odd = points.T
+    right, down = (points - before).T[:2]
+    turn = 2 * np.pi * frequency * (right * np.sin(angle) + down * np.cos(angle))
+    turned = (even + 1j * odd) * np.exp(-1j * turn)
+    return np.column_stack([points[:, :6], turned.real, turned.imag])
 
 
 def _products(tiles: Array, points: Array) -> Array:
@@ -92,12 +101,11 @@ def _terms(tiles: Array, across: Array, along: Array, factors: Array) -> Array:
     cosine = np.multiply(envelope, np.cos(phase), out=terms[6])
     sine = np.multiply(envelope, np.sin(phase), out=terms[7])
     value, slope = even * cosine + odd * sine, odd * cosine - even * sine
-    squeezed = value * pull_across
-    np.subtract(squeezed, slope * wavenumber, out=terms[0])
+    np.multiply(value, pull_across, out=terms[0])
     np.multiply(value, pull_along, out=terms[1])
-    np.subtract(terms[1] * across, terms[0] * along, out=terms[2])
+    np.subtract(terms[1] * across, (terms[0] - slope * wavenumber) * along, out=terms[2])
     np.multiply(slope, across, out=terms[3])
-    np.multiply(squeezed, across, out=terms[4])
+    np.multiply(terms[0], across, out=terms[4])
     np.multiply(terms[1], along, out=terms[5])
     np.subtract(tiles.reshape(across.shape), value, out=terms[8])
     return terms

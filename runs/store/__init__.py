@@ -1,6 +1,6 @@
 """Analysed runs, and the folders that they are kept in."""
 
-from runs.store.exporting import export, plain_arrays, sheet
+from runs.store.exporting import export, export_arrays, plain_arrays, sheet
 from runs.store.forms import FORMS, reduce
 from runs.store.gabor_fits import GaborFits
 from runs.store.loading import PUBLISHED, is_run, list_runs, load_run, read_record, run_folders
@@ -21,6 +21,7 @@ __all__ = [
     "check_destination",
     "encode",
     "export",
+    "export_arrays",
     "is_run",
     "list_runs",
     "load_run",

@@ -4,6 +4,7 @@ import io
 import json
 import math
 import zipfile
+from collections.abc import Mapping
 from pathlib import Path
 
 import numpy as np
@@ -24,13 +25,21 @@ _PAPER = 255
 def export(run: Run, path: str | Path) -> None:
     """Write FILE.npz or FILE.png. An earlier export is replaced; any other file is refused."""
     path = Path(path)
-    writers = {".npz": _npz, ".png": _png}
-    if path.suffix.lower() not in writers:
+    if path.suffix.lower() == ".png":
+        _write(_png(run), path)
+    elif path.suffix.lower() == ".npz":
+        history = [run.basis_at(time) for time in range(len(run.steps)) if run.has_history]
+        export_arrays(plain_arrays(run) | ({"history": np.array(history)} if history else {}), path)
+    else:
         raise Refusal(f"{path} must end in .npz, for arrays, or in .png, for a picture.")
-    _check_replaceable(path)
-    # Through a link, as other programs write; a rename would replace the link itself.
-    target = path.resolve() if path.is_symlink() else path
-    write_files(target.parent, {target.name: writers[path.suffix.lower()](run)})
+
+
+def export_arrays(arrays: Mapping[str, Array], path: str | Path) -> None:
+    """Write an .npz file. An earlier export is replaced; any other file is refused."""
+    file = io.BytesIO(npz_bytes(arrays, compress=False))
+    with zipfile.ZipFile(file, "a") as archive:
+        archive.comment = _SIGNATURE
+    _write(file.getvalue(), Path(path))
 
 
 def plain_arrays(run: Run) -> dict[str, Array]:
@@ -68,16 +77,6 @@ def sheet(tiles: Floats) -> Array:
     return np.pad(grid, (0, _GAP), constant_values=_PAPER)
 
 
-def _npz(run: Run) -> bytes:
-    arrays = plain_arrays(run)
-    if run.has_history:
-        arrays["history"] = np.array([run.basis_at(time) for time in range(len(run.steps))])
-    file = io.BytesIO(npz_bytes(arrays, compress=False))
-    with zipfile.ZipFile(file, "a") as archive:
-        archive.comment = _SIGNATURE
-    return file.getvalue()
-
-
 def _png(run: Run) -> bytes:
     from PIL import Image, PngImagePlugin
 
@@ -88,6 +87,13 @@ def _png(run: Run) -> bytes:
     file = io.BytesIO()
     Image.fromarray(sheet(run.basis)).save(file, "PNG", pnginfo=text)
     return file.getvalue()
+
+
+def _write(data: bytes, path: Path) -> None:
+    _check_replaceable(path)
+    # Through a link, as other programs write; a rename would replace the link itself.
+    target = path.resolve() if path.is_symlink() else path
+    write_files(target.parent, {target.name: data})
 
 
 def _check_replaceable(path: Path) -> None:

@@ -18,7 +18,7 @@ FORMS: tuple[Keep, ...] = get_args(Keep)
 
 _AXIS_ERROR = 0.012
 # What a second rounding may add to a last checkpoint that has been rounded before.
-_ADDED_ERROR = 0.01
+_ADDED_ERROR = 0.006
 
 
 def reduce(run: Run, keep: Keep) -> Run:
@@ -43,10 +43,11 @@ def reduce(run: Run, keep: Keep) -> Run:
     as_basis, as_filter = run.space.scales, 1 / run.space.scales
     unit_views = [as_basis, as_filter] if run.filter_track is None else [as_basis]
     levels = axis_levels(run.space.axes.shape[1])
+    axes = np.rint(run.space.axes * levels) / levels
     return replace(
         run,
         record=record,
-        space=Space(run.space.mean, np.rint(run.space.axes * levels) / levels, run.space.scales),
+        space=Space(run.space.mean.astype(np.float32), axes, run.space.scales),
         unit_track=rounded(run.unit_track, *unit_views),
         filter_track=rounded(run.filter_track, as_filter),
         output_track=rounded(run.output_track, as_basis),
@@ -55,4 +56,5 @@ def reduce(run: Run, keep: Keep) -> Run:
 
 def axis_levels(pixels: int) -> int:
     """Rounded axes are whole multiples of one over this, so the pixel axes stay exact."""
-    return math.ceil(math.sqrt(pixels / 12) / _AXIS_ERROR)
+    # In few pixels errors do not average out, and a finer grid costs next to nothing.
+    return math.ceil(math.sqrt(max(pixels, 256) / 12) / _AXIS_ERROR)

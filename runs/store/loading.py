@@ -6,7 +6,7 @@ from pathlib import Path
 
 from runs.refusal import Refusal
 from runs.store.record import Record
-from runs.store.record_file import RECORD_FILE, read_record_file, tensors_name
+from runs.store.record_file import RECORD_FILE, read_checked_tensors, read_record_file
 from runs.store.run import Run
 from runs.store.tensors import read_tensors
 
@@ -15,21 +15,13 @@ PUBLISHED = Path(__file__).parents[1] / "published"
 
 def load_run(run: str | Path) -> Run:
     """Open a run by its folder, or a published run by its name."""
-    record, path, size = read_record_file(_folder_of(run))
-    try:
-        tensors = path.read_bytes()
-    except OSError as error:
-        raise Refusal(f"{path} cannot be read: {error.strerror}.") from error
-    if len(tensors) != size:
-        raise Refusal(
-            f"{path} is damaged: it has {len(tensors):,} bytes, and should have {size:,}."
-        )
-    if tensors_name(tensors) != path.name:
-        raise Refusal(f"{path} is damaged: its content does not match the checksum in its name.")
-    loaded = read_tensors(record, tensors)
+    file = read_record_file(_folder_of(run))
+    record, loaded = file.record, read_tensors(file.record, read_checked_tensors(file))
     checkpoints = {"metrics": 0, "final": 1}.get(record.keep, len(record.steps))
     if checkpoints != (0 if loaded.unit_track is None else len(loaded.unit_track)):
-        raise Refusal(f"{path.parent} is damaged: its record does not describe its tensors.")
+        raise Refusal(
+            f"{file.tensors.parent} is damaged: its record does not describe its tensors."
+        )
     return loaded
 
 
@@ -38,12 +30,12 @@ def read_record(folder: str | Path) -> Record:
 
 
 def is_run(folder: str | Path) -> bool:
-    """Whether a whole run is there: a sound record, and tensors of the length that it gives."""
+    """Whether a whole run is there: a sound record, and the very tensors that it names."""
     try:
-        _, tensors, size = read_record_file(Path(folder))
-        return tensors.stat().st_size == size
-    except (Refusal, OSError):
+        read_checked_tensors(read_record_file(Path(folder)))
+    except Refusal:
         return False
+    return True
 
 
 def run_folders(directory: str | Path) -> list[Path]:

@@ -14,12 +14,12 @@ RECORD_FILE = "run.json"
 TENSORS_FILE = re.compile(r"tensors-[0-9a-f]{16}\.npz")
 
 _FORMAT = "gaborlab run"
-_TEXT_FIELDS = ("name", "method", "backend", "hardware")
 _JSON_TYPES: dict[str, type | tuple[type, ...]] = {
-    **dict.fromkeys(_TEXT_FIELDS, str),
+    **dict.fromkeys(("name", "method", "backend", "hardware", "order"), str),
     **dict.fromkeys(("knobs", "images", "metrics", "curves"), dict),
     **dict.fromkeys(("tags", "steps"), list),
     **dict.fromkeys(("seconds", "flops", "shared_with"), (int, float)),
+    **dict.fromkeys(("converged", "diverged_at"), (int, type(None))),
 }
 
 
@@ -36,6 +36,19 @@ class RecordFile(NamedTuple):
 def tensors_name(tensors: bytes) -> str:
     """Named for its content, so that it can be checked, and can sit beside the one it replaces."""
     return f"tensors-{hashlib.sha256(tensors).hexdigest()[:16]}.npz"
+
+
+def read_checked_tensors(file: RecordFile) -> bytes:
+    path, size = file.tensors, file.tensor_bytes
+    try:
+        tensors = path.read_bytes()
+    except OSError as error:
+        raise Refusal(f"{path} cannot be read: {error.strerror}.") from error
+    if len(tensors) != size:
+        raise Refusal(f"{path} is damaged: it has {len(tensors):,} bytes instead of {size:,}.")
+    if tensors_name(tensors) != path.name:
+        raise Refusal(f"{path} is damaged: its content does not match the checksum in its name.")
+    return tensors
 
 
 def record_text(record: Record, tensors: bytes) -> bytes:
@@ -83,6 +96,7 @@ def _first_fault(entries: dict[str, Any]) -> str | None:
     tensors, count = entries.get("tensors"), len(entries["steps"])
     sound = {
         "format_version": entries["format_version"] in range(1, FORMAT_VERSION + 1),
+        "tags": set(map(type, entries["tags"])) <= {str},
         "keep": entries["keep"] in get_args(Keep),
         "steps": set(map(type, entries["steps"])) == {int},
         "metrics": _are_numbers(list(entries["metrics"].values())),

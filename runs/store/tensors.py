@@ -1,6 +1,7 @@
 """A run's arrays, to and from the bytes of an .npz file."""
 
 import io
+import zlib
 from collections.abc import Mapping
 
 import numpy as np
@@ -88,7 +89,7 @@ def _tile_arrays(run: Run, space: Space) -> dict[str, Array]:
             arrays |= {
                 f"{name}_keys": _narrowest(np.r_[track.checkpoints, track.counts, track.times]),
                 f"{name}_factors": np.stack([track.carry, track.step, track.lengths]),
-                f"{name}_codes": _narrowest(track.codes),
+                f"{name}_codes": _huffman_coded(_narrowest(track.codes)),
             }
         elif track is not None:
             arrays[name] = track
@@ -98,10 +99,18 @@ def _tile_arrays(run: Run, space: Space) -> dict[str, Array]:
 def _read_track(arrays: dict[str, Array], name: str) -> Track | None:
     if f"{name}_codes" not in arrays:
         return arrays.get(name)
-    keys, codes = widened(arrays[f"{name}_keys"]), arrays[f"{name}_codes"]
-    counts, times = keys[1 : -len(codes)], keys[-len(codes) :]
-    carry, step, lengths = arrays[f"{name}_factors"]
+    keys, (carry, step, lengths) = widened(arrays[f"{name}_keys"]), arrays[f"{name}_factors"]
+    counts, times = keys[1 : -len(step)], keys[-len(step) :]
+    codes = np.load(io.BytesIO(zlib.decompress(arrays[f"{name}_codes"])), allow_pickle=False)
     return Keyframes(int(keys[0]), counts, times, carry, step, lengths, codes)
+
+
+def _huffman_coded(codes: Array) -> Array:
+    """A zlib stream of an .npy file. A zip's search for repeats makes codes a sixth larger."""
+    file = io.BytesIO()
+    np.save(file, codes)
+    compressor = zlib.compressobj(strategy=zlib.Z_HUFFMAN_ONLY)
+    return np.frombuffer(compressor.compress(file.getvalue()) + compressor.flush(), np.uint8)
 
 
 def _table(columns: Mapping[str, Array]) -> Array:

@@ -33,7 +33,8 @@ export function descend(tile, size, start, steps) {
       entry(products, i, RESIDUAL) < 0 ? value > lowest[i] : value < highest[i],
     );
     const move = step(products, damping, free);
-    const tried = point.map((value, i) => clip(value + move[i], i));
+    const moved = point.map((value, i) => clip(value + move[i], i));
+    const tried = withStripesHeld(moved, point);
     const triedProducts = innerProducts(tile, size, tried);
     const error = entry(products, RESIDUAL, RESIDUAL);
     const gain = error - entry(triedProducts, RESIDUAL, RESIDUAL);
@@ -57,6 +58,19 @@ function step(products, damping, free) {
   for (const [i, row] of system.entries()) row[i] += damping * (row[i] + 1e-3);
   const downhill = free.map((isFree, i) => (isFree ? entry(products, i, RESIDUAL) : 0));
   return new CholeskyDecomposition(system).solve(Matrix.columnVector(downhill)).getColumn(0);
+}
+
+/**
+ * Turns the phase so that a new centre moves only the envelope, which is closer to linear.
+ * @param {number[]} point
+ * @param {number[]} before
+ */
+function withStripesHeld(point, before) {
+  const [x, y, angle, frequency, , , even, odd] = point;
+  const shift = (x - before[0]) * Math.sin(angle) + (y - before[1]) * Math.cos(angle);
+  const turn = 2 * Math.PI * frequency * shift;
+  const [sin, cos] = [Math.sin(turn), Math.cos(turn)];
+  return [...point.slice(0, 6), even * cos + odd * sin, odd * cos - even * sin];
 }
 
 /** @type {(products: Float64Array, i: number, j: number) => number} */
@@ -88,13 +102,13 @@ function innerProducts(tile, size, [x, y, angle, frequency, logAcross, logAlong,
     const sine = envelope * Math.sin(wavenumber * across);
     const value = even * cosine + odd * sine;
     const slope = odd * cosine - even * sine;
-    const shiftAcross = value * across * narrowAcross - slope * wavenumber;
+    const shiftAcross = value * across * narrowAcross;
     const shiftAlong = value * along * narrowAlong;
     terms[0] = shiftAcross * sin + shiftAlong * cos;
     terms[1] = shiftAcross * cos - shiftAlong * sin;
-    terms[2] = shiftAlong * across - shiftAcross * along;
+    terms[2] = shiftAlong * across - (shiftAcross - slope * wavenumber) * along;
     terms[3] = 2 * Math.PI * slope * across;
-    terms[4] = value * across * across * narrowAcross;
+    terms[4] = shiftAcross * across;
     terms[5] = shiftAlong * along;
     terms[6] = cosine;
     terms[7] = sine;

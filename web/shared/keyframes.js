@@ -1,11 +1,12 @@
 // Reads the tiles that runs.store.pack_tiles writes: the twin of runs/store/keyframes.py.
 
-import { unzipSync } from "fflate";
+import { unzipSync, unzlibSync } from "fflate";
 
 /** @typedef {"basis" | "filters" | "outputs"} View */
-/** @typedef {Int8Array | Int16Array | Int32Array | Float32Array | Float64Array} Numbers */
+/** @typedef {Uint8Array | Int8Array | Int16Array | Int32Array | Float32Array | Float64Array} Numbers */
 
 const ARRAY_TYPES = {
+  u1: Uint8Array,
   i1: Int8Array,
   i2: Int16Array,
   i4: Int32Array,
@@ -88,7 +89,8 @@ class Track {
    * @param {number} dims
    */
   constructor(arrays, name, dims) {
-    const [keys, factors, codes] = ["keys", "factors", "codes"].map((a) => arrays[`${name}_${a}`]);
+    const [keys, factors] = [arrays[`${name}_keys`], arrays[`${name}_factors`]];
+    const codes = read(unzlibSync(/** @type {Uint8Array} */ (arrays[`${name}_codes`])));
     const frames = codes.length / dims;
     this.times = keys.subarray(-frames);
     this.count = keys.length - 1 - frames;
@@ -128,7 +130,7 @@ class Track {
   }
 }
 
-// Eight axes for each pass over a tile: a slider move is bound by the loads and stores of this loop.
+// Axes added in one pass over a tile, whose loads and stores are what bound a slider move.
 const BLOCK = 8;
 
 class Axes {
@@ -174,5 +176,5 @@ class Axes {
 function read(npy) {
   const start = 10 + npy[8] + 256 * npy[9];
   const type = new TextDecoder().decode(npy.subarray(10, start)).match(/'descr': '.(\w+)'/)?.[1];
-  return new ARRAY_TYPES[/** @type {keyof ARRAY_TYPES} */ (type)](npy.slice(start).buffer);
+  return new ARRAY_TYPES[/** @type {keyof typeof ARRAY_TYPES} */ (type)](npy.slice(start).buffer);
 }
