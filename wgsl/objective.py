@@ -48,7 +48,7 @@ class Objective:
         return javascript_source(self._programs)
 
     def evaluator(self, xp: Any, *orders: int) -> ArrayFunction:
-        """A function from a float array of `xp`, NumPy or jax.numpy, to a new one for each order."""
+        """A function from a float array of `xp` (NumPy or JAX) to a new one for each order."""
         return array_function(lower(*(self._orders[order] for order in orders)), xp)
 
     def evaluate(self, u: float, order: int = 0) -> float:

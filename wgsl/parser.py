@@ -15,7 +15,7 @@ _COMPARISONS = ("<", "<=", ">", ">=")
 
 class Syntax(NamedTuple):
     kind: str
-    """number, name, group, call, power, negative, sum, product, divisor, indicator or comparison."""
+    """number, name, group, call, power, negative, sum, product, divisor, indicator, comparison."""
     span: Span
     args: tuple["Syntax", ...] = ()
     text: str = ""

@@ -1,0 +1,231 @@
+"""The editor, and the compiler in Pyodide, in a real browser."""
+
+import json
+import shutil
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from runs.refusal import Refusal
+from site_builder import pyodide
+from site_builder.site import Site
+from wgsl import compile_objective
+
+HERE = Path(__file__).parent
+ROOT = HERE.parent.parent
+RUNTIME = ROOT / "node_modules/pyodide"
+CASES = json.loads((HERE / "expressions.json").read_bytes())
+PAGE = """<!doctype html><meta charset="utf-8"><link rel="icon" href="data:,">
+<link rel="stylesheet" href="assets/live/site.css">
+<link rel="stylesheet" href="assets/live/editor.css">
+<script type="module" src="assets/live/editor_page.js"></script>
+<main class="column"><div id="editor" class="wide"></div></main>"""
+
+
+def build_editor_site(folder):
+    editor = ROOT / "web/live/editor"
+    entries = [HERE / "editor_page.js", editor / "compiler-worker.js", editor / "editor.css"]
+    options = ["--bundle", "--format=esm", "--entry-names=[name]", "--loader:.woff2=file"]
+    command = [ROOT / "node_modules/.bin/esbuild", *entries, ROOT / "web/styles/site.css", *options]
+    subprocess.run([*command, "--log-level=warning", f"--outdir={folder}/assets/live"], check=True)
+    shutil.copytree(RUNTIME, folder / "assets/pyodide")
+    site = Site(folder, assets=folder / "assets")
+    site.write_json("setup.json", pyodide.add_compiler(site))
+    site.write("index.html", PAGE)
+    return folder
+
+
+def suffixes(folder):
+    archives = (folder / "assets/pyodide" / name for name in ("wgsl.zip", "python_stdlib.zip"))
+    found = set()
+    for path in archives:
+        with zipfile.ZipFile(path) as archive:
+            found |= {Path(name).suffix for name in archive.namelist()}
+    return found & {".py", ".pyc"}
+
+
+def enter(page, text, state):
+    page.fill("#objective", text)
+    page.wait_for_selector(f"#editor[data-state={state}]")
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    return build_editor_site(tmp_path_factory.mktemp("editor"))
+
+
+@pytest.fixture(scope="module")
+def url(site, serve_folder):
+    return serve_folder(site)
+
+
+@pytest.fixture(scope="module")
+def loaded_page(chromium, url):
+    with chromium(False).new_context() as context:
+        context.set_default_timeout(90_000)
+        page = context.new_page()
+        page.goto(url)
+        enter(page, "u^6", "valid")
+        yield page
+
+
+@pytest.fixture
+def page(loaded_page):
+    """One page for many tests, since Pyodide takes seconds to start."""
+    errors = []
+
+    def note(error):
+        errors.append(error)
+
+    loaded_page.on("pageerror", note)
+    yield loaded_page
+    loaded_page.remove_listener("pageerror", note)
+    assert not errors
+
+
+def test_a_preset_is_shown_without_pyodide(open_page, url):
+    page = open_page()
+    requests = []
+    page.context.on("request", lambda request: requests.append(request.url))
+    page.goto(url)
+    page.wait_for_selector("#editor[data-state=valid] svg >> nth=1")
+    assert page.evaluate("editor.objective()")["wgsl"] == compile_objective("-log(cosh(u))").wgsl
+    assert not [request for request in requests if "pyodide" in request]
+
+
+def test_pyodide_compiles_as_python_does(page):
+    for case in CASES["accepted"]:
+        compiled = page.evaluate("text => compiler.compile(text)", case["text"])
+        objective = compile_objective(case["text"])
+        assert (compiled["wgsl"], compiled["mathml"]) == (objective.wgsl, objective.mathml)
+    for case in CASES["refused"]:
+        enter(page, case["text"], "invalid")
+
+
+def test_typing_shows_the_formula_the_plots_and_the_wgsl(page):
+    page.fill("#objective", "")
+    page.type("#objective", "|u|^2.5/3")
+    page.wait_for_selector("#editor[data-state=valid]")
+    assert page.text_content("math mfrac") == "|u|2.53"
+    labels = page.eval_on_selector_all("#editor svg", "plots => plots.map((p) => p.ariaLabel)")
+    assert labels == ["G(u) against u", "G′(u) against u"]
+    assert not page.is_visible("#editor pre")
+    page.click("text=Generated WGSL")
+    assert page.inner_text("#editor pre").strip() == compile_objective("|u|^2.5/3").wgsl.strip()
+    page.press("#objective", "Enter")
+    assert page.evaluate("[changes.at(-1), submissions]") == ["|u|^2.5/3", 1]
+
+
+def test_a_mistake_is_underlined_and_fixed_with_one_click(page):
+    # The first letter takes two UTF-16 units, but is one character to Python.
+    enter(page, "𝑢 - log(coshh(u))", "invalid")
+    assert page.text_content("#editor mark") == "coshh"
+    assert page.get_attribute("#objective", "aria-invalid") == "true"
+    assert page.evaluate("changes.at(-1)") is None
+    page.click("#objective-status button")
+    page.wait_for_selector("#editor[data-state=valid]")
+    assert page.input_value("#objective") == "𝑢 - log(cosh(u))"
+    assert page.locator("#editor mark").count() == 0
+
+
+def test_the_underline_follows_a_scrolled_text(page):
+    enter(page, "u^3 + " * 50 + "coshh(u)", "invalid")
+    page.press("#objective", "End")
+    page.wait_for_function(
+        """() => {
+          const [mark, input] = ["mark", "input"].map(
+            (tag) => document.querySelector(tag).getBoundingClientRect());
+          return mark.left > input.right - 150 && mark.right < input.right;
+        }"""
+    )
+
+
+def test_flatness_is_explained_only_for_whitened_data(page):
+    enter(page, "3u^2", "valid")
+    assert "flat on whitened data" in page.inner_text("#objective-status")
+    page.evaluate("editor.whitened = false")
+    assert page.inner_text("#objective-status") == ""
+    page.evaluate("editor.whitened = true")
+
+
+@pytest.mark.parametrize(
+    ("text", "state"),
+    [
+        ("<img src=x onerror='globalThis.ran = 1'>", "invalid"),
+        ("__import__('js').eval('ran = 1')", "invalid"),
+        ("u; globalThis.ran = 1", "invalid"),
+        ("x^3 # <img src=x onerror='globalThis.ran = 1'>", "invalid"),
+        ("u^3 # <img src=x onerror='globalThis.ran = 1'>", "valid"),
+        pytest.param("u+" * 5000, "invalid", id="too long"),
+    ],
+)
+def test_text_stays_text(page, text, state):
+    enter(page, text, state)
+    assert page.locator("#editor img").count() == 0
+    assert page.evaluate("globalThis.ran") is None
+
+
+def test_half_a_character_is_a_mistake(page):
+    page.evaluate(r"editor.setText('u + \ud835')")
+    page.wait_for_selector("#editor[data-state=invalid]")
+    assert "U+D835" in page.inner_text("#objective-status")
+
+
+def test_a_late_answer_does_not_replace_a_newer_one(page):
+    newest = page.evaluate(
+        """async () => {
+          editor.setText("coshhh(u)");
+          editor.setText("u^4/4");
+          await compiler.compile("u^7");
+          return changes.at(-1);
+        }"""
+    )
+    assert (newest, page.get_attribute("#editor", "data-state")) == ("u^4/4", "valid")
+
+
+@pytest.mark.parametrize(
+    "missing",
+    ["compiler-worker.js", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zip", "wgsl.zip"],
+)
+def test_presets_work_when_pyodide_cannot_load(open_page, url, missing):
+    page = open_page()
+    page.context.route(f"**/{missing}*", lambda route: route.fulfill(status=404))
+    page.goto(url)
+    enter(page, "u^5", "unavailable")
+    assert "only the presets" in page.inner_text("#objective-status")
+    enter(page, "u^4/4", "valid")
+    page.problems.clear()
+
+
+def test_source_is_shipped_and_loads_where_bytecode_cannot_be_made(
+    open_page, serve_folder, tmp_path, monkeypatch, capsys
+):
+    monkeypatch.setattr(pyodide, "bytecode_python", lambda version: None)
+    folder = build_editor_site(tmp_path)
+    assert "ships as source" in capsys.readouterr().err
+    assert suffixes(folder) == {".py"}
+
+    # The first try fails, as on a connection that drops.
+    page = open_page(serve_folder(folder))
+    page.context.route("**/pyodide.mjs", lambda route: route.abort())
+    enter(page, "u^5", "unavailable")
+    page.problems.clear()
+    page.context.unroute("**/pyodide.mjs")
+    page.click("text=Try again")
+    assert page.inner_text("#objective-status") == "Starting the compiler…"
+    page.wait_for_selector("#editor[data-state=valid]")
+
+
+def test_bytecode_is_shipped_where_it_can_be_made(site):
+    """The other tests here then run on it."""
+    can_be_made = pyodide.bytecode_python(pyodide.runtime_version(RUNTIME)) is not None
+    assert suffixes(site) == {".pyc" if can_be_made else ".py"}
+
+
+def test_an_interpreter_of_another_version_is_refused(monkeypatch):
+    monkeypatch.setenv(pyodide.PYTHON_VARIABLE, sys.executable)
+    with pytest.raises(Refusal, match=r"is not a Python 3\.10 with pyodide-build"):
+        pyodide.bytecode_python("3.10")

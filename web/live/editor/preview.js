@@ -1,0 +1,57 @@
+// An objective as the compiler understood it: typeset, plotted, and as WGSL.
+import { lineChart, seriesColour } from "../../shared/charts.js";
+import { element } from "../../shared/dom.js";
+import { objectiveFunctions } from "./functions.js";
+
+// Half a step off the round numbers, where poles and kinks tend to be.
+const POINTS = Array.from({ length: 400 }, (_, i) => (i - 199.5) / 40);
+
+export class Preview {
+  #formula = element("div", { class: "editor-formula", tabindex: 0 });
+  #plots = [element("div"), element("div")];
+  #code = element("code");
+  #frame = 0;
+
+  element = element(
+    "div",
+    { class: "editor-preview" },
+    this.#formula,
+    ...this.#plots,
+    element(
+      "details",
+      {},
+      element("summary", {}, "Generated WGSL"),
+      element("pre", {}, this.#code),
+    ),
+  );
+
+  /** @param {import("./functions.js").Objective} objective */
+  show(objective) {
+    // The compiler writes this from digits and the language's own names, never from other text.
+    this.#formula.innerHTML = objective.mathml;
+    this.#code.textContent = objective.wgsl;
+    cancelAnimationFrame(this.#frame);
+    this.#frame = requestAnimationFrame(() => {
+      const { G, dG } = objectiveFunctions(objective);
+      this.#plot(0, "G(u)", G);
+      this.#plot(1, "G′(u)", dG);
+    });
+  }
+
+  /**
+   * @param {number} index
+   * @param {string} label
+   * @param {(u: number) => number} curve
+   */
+  #plot(index, label, curve) {
+    const y = POINTS.map(curve);
+    const isExtreme =
+      y.some((value) => Math.abs(value) >= 1e4) || y.every((v) => Math.abs(v) < 1e-3);
+    lineChart(this.#plots[index], {
+      series: [{ x: POINTS, y, colour: seriesColour(index) }],
+      x: { label: "u", domain: [-5, 5], ticks: [-4, -2, 0, 2, 4] },
+      y: { label, ticks: 3, zero: true, nice: true, tickFormat: isExtreme ? ".0e" : undefined },
+      height: 140,
+    });
+  }
+}
