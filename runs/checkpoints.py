@@ -6,7 +6,7 @@ from runs.arrays import Floats, Integers
 
 CHECKPOINTS = 100
 
-# A run of unknown length is looked at on a grid this fine, and its checkpoints are chosen afterwards.
+# A run of unknown length is seen on a grid this fine, and its checkpoints are chosen afterwards.
 _CANDIDATE_RATIO = 1.025
 
 

@@ -1,9 +1,9 @@
 """Takes methods through their steps: checkpoints, progress and divergence."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -11,9 +11,8 @@ from runs import checkpoints
 from runs.arrays import Array
 from runs.backends import Backend, open_backend
 from runs.methods.base import Method, Summary, View
+from runs.progress import Progress
 from runs.training import Training
-
-Progress: TypeAlias = Callable[[float], None]
 
 
 class _Timed(NamedTuple):
@@ -53,7 +52,7 @@ def train_on(
 def train_together(
     methods: Sequence[Method[Any]], data: Any, on: Backend, progress: Progress | None = None
 ) -> list[Training]:
-    """Runs that differ only in their method's `stackable` knobs, sharing each pass over the data."""
+    """Runs that differ only in their method's `stackable` knobs, sharing passes over the data."""
     began = time.perf_counter()
     with on.session():
         stack = _Stack(methods, data, on)

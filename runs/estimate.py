@@ -12,8 +12,8 @@ from runs.arrays import Array, Floats, Integers
 from runs.data.image_set import ImageSet
 from runs.data.sources import load_images
 from runs.driver import train_on
-from runs.knobs import knobs_of
-from runs.methods import METHODS, Method, configure
+from runs.methods import Method, configure, method_named
+from runs.methods.base import PcaMethod
 from runs.preparation import Preparer, prepare_samples
 from runs.refusal import Refusal
 from runs.training import caveat
@@ -95,9 +95,9 @@ def _configure_for(samples: Floats, name: str, knobs: dict[str, object]) -> Meth
     count, features = samples.shape
     for knob in knobs.keys() & {"patch_size", "orientation"}:
         raise Refusal(f"{knob} is for images; these data are already samples.")
-    if name in METHODS and any(knob.name == "patches" for knob in knobs_of(METHODS[name])):
+    if issubclass(method_named(name), PcaMethod):
         knobs = {"patches": count} | knobs
     method = configure(name, knobs, features)
-    if (wanted := getattr(method, "patches", count)) > count:
-        raise Refusal(f"patches is {wanted:,}, but there are only {count:,} samples.")
+    if isinstance(method, PcaMethod) and method.patches > count:
+        raise Refusal(f"patches is {method.patches:,}, but there are only {count:,} samples.")
     return method

@@ -4,15 +4,22 @@ import shlex
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import partial
+from pathlib import Path
 from typing import Any
+
+import numpy as np
 
 from runs.analysis import analyse
 from runs.backends import Backend, open_backend
 from runs.data.image_set import ImageSet
-from runs.driver import Progress, train_together
+from runs.data.sources import load_images
+from runs.driver import train_together
+from runs.knobs import spell
 from runs.methods import METHODS, Method
 from runs.preparation import Preparer
-from runs.store import Keep, Record, Run
+from runs.progress import Progress, progress_bar
+from runs.store import Keep, Record, Run, check_destination, encode, save
+from runs.training import caveat
 from wgsl import compile_objective
 
 
@@ -75,6 +82,26 @@ def execute(
     return runs
 
 
+def run_alone(job: Job, folder: Path, backend: str) -> Run:
+    """Train in this process, with a progress bar, and save."""
+    check_destination(folder)
+    on, images = open_backend(backend), load_images(job.source)
+    with progress_bar(job.method.name, total=1) as bar:
+        (run,) = execute([job], images, on, Preparer(), lambda share: bar.update(share - bar.n))
+    save(encode(run, job.keep), folder)
+    return run
+
+
+def summary_line(run: Run) -> str:
+    record = run.record
+    line = (
+        f"{run.name}: {len(run.r2)} units, {run.steps[-1]:,} steps in {record.seconds:.1f} s. "
+        f"Median Gabor R² {np.median(run.r2):.2f}; {run.gabors.is_gabor.mean():.0%} are Gabors."
+    )
+    warning = caveat(record.diverged_at, run.per_unit)
+    return f"{line}\nNote: {warning}" if warning else line
+
+
 def command_for(record: Record) -> str:
     """The shell command that trains a run again. It sets only the knobs that it must."""
     kind, knobs = METHODS[record.method], record.knobs
@@ -82,5 +109,5 @@ def command_for(record: Record) -> str:
     words = ["gaborlab", "run", record.method, "--images", record.images["source"]]
     for name, value in knobs.items():
         if value != defaults[name]:
-            words += ["--set", f"{name}={str(value).lower() if isinstance(value, bool) else value}"]
+            words += ["--set", f"{name}={spell(value)}"]
     return shlex.join([*words, "--out", record.name])

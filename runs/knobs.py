@@ -79,6 +79,11 @@ def knobs_of(method: Any) -> list[Knob]:
     return sorted(knobs, key=lambda knob: not knob.counted)
 
 
+def spell(value: Value) -> str:
+    """A value as it is typed after `--set`."""
+    return str(value).lower() if isinstance(value, bool) else str(value)
+
+
 def unknown(kind: str, given: str, known: Iterable[str]) -> Refusal:
     """The refusal of a misspelt name, with the nearest right one."""
     names = list(known)

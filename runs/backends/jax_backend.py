@@ -14,10 +14,17 @@ from runs.arrays import Array
 from runs.backends.base import Backend, Program, S, Sums
 from wgsl import compile_objective
 
-GPU_OPTIONS: dict[str, Any] = {}
-UNROLL = 1
-SELECT = False
-HALF = True
+# Whole loops and their branches run as one CUDA graph, with no word from the host between steps.
+_AS_GRAPH = {
+    "xla_gpu_enable_command_buffer": "FUSION,CUBLAS,CUBLASLT,CUSTOM_CALL,CONDITIONAL,WHILE",
+    "xla_gpu_graph_min_graph_size": 1,
+}
+# Searching for the best product kernels takes longer than most runs do.
+_UNTUNED = {"xla_gpu_enable_triton_gemm": False, "xla_gpu_autotune_level": 0}
+
+_BLOCK_COUNTS = range(128, 63, -1)
+_FEWEST_ROWS_TO_SPLIT = 4096
+_MOST_UNROLLED = 25
 
 
 class _OneOf(NamedTuple):
@@ -38,9 +45,11 @@ class JaxBackend(Backend):
         self._on_gpu = self._device.platform == "gpu"
 
     def patch_mean(self, sums: Sums, *arrays: Array, slow: bool = False) -> tuple[Array, ...]:
+        count, arrays = len(arrays[0]), tuple(array.astype(jnp.float32) for array in arrays)
         with jax.default_matmul_precision("tensorfloat32"):
-            totals = sums(*(array.astype(jnp.float32) for array in arrays))
-        return tuple(total / len(arrays[0]) for total in totals)
+            whole = slow or count < _FEWEST_ROWS_TO_SPLIT
+            totals = sums(*arrays) if whole else _sum_in_blocks(sums, arrays)
+        return tuple(total / count for total in totals)
 
     def evaluate(self, expression: str | _OneOf, u: Array, *orders: int) -> tuple[Array, ...]:
         if isinstance(expression, str):
@@ -50,15 +59,14 @@ class JaxBackend(Backend):
         return tuple(jax.lax.select_n(expression.chosen, *values) for values in by_order)
 
     def repeat(self, times: int, body: Callable[[Array, S], S], state: S) -> S:
-        result: S = jax.lax.fori_loop(0, times, body, state, unroll=max(1, min(times, UNROLL)))
+        unroll = min(_MOST_UNROLLED, max(1, times // 8))
+        result: S = jax.lax.fori_loop(0, times, body, state, unroll=unroll)
         return result
 
     def repeat_while(self, unfinished: Callable[[S], Array], body: Callable[[S], S], state: S) -> S:
         return jax.lax.while_loop(unfinished, body, state)
 
     def when(self, condition: Array, change: Callable[[S], S], state: S) -> S:
-        if SELECT:
-            return jax.tree.map(lambda a, b: jnp.where(condition, a, b), change(state), state)
         result: S = jax.lax.cond(condition, change, lambda same: same, state)
         return result
 
@@ -75,14 +83,14 @@ class JaxBackend(Backend):
 
     def load(self, data: Any, compact: bool) -> Any:
         loaded = jax.device_put(data)
-        return loaded.astype(jnp.float16) if compact and self._on_gpu and HALF else loaded
+        return loaded.astype(jnp.float16) if compact and self._on_gpu else loaded
 
     def stack(self, states: Sequence[Any]) -> Any:
         return jax.device_put(jax.tree.map(lambda *leaves: np.stack(leaves), *states))
 
     def unstack(self, stacked: Any, count: int) -> list[Any]:
         leaves, structure = jax.tree.flatten(jax.device_get(stacked))
-        return [structure.unflatten(leaf[run] for leaf in leaves) for run in range(count)]
+        return [jax.tree.unflatten(structure, [x[run] for x in leaves]) for run in range(count)]
 
     def compile(self, program: Program, methods: Sequence[Any]) -> Program:
         first = methods[0]
@@ -105,4 +113,17 @@ class JaxBackend(Backend):
             result = run_one({}, jax.tree.map(lambda leaf: leaf[0], states))
             return jax.tree.map(lambda leaf: jnp.expand_dims(leaf, 0), result)
 
-        return jax.jit(run_stack, compiler_options=GPU_OPTIONS if self._on_gpu else None)
+        options = _AS_GRAPH if first.has_many_small_products else _AS_GRAPH | _UNTUNED
+        return jax.jit(run_stack, compiler_options=options if self._on_gpu else None)
+
+
+def _sum_in_blocks(sums: Sums, arrays: tuple[Array, ...]) -> tuple[Array, ...]:
+    """One long product with a small result leaves most of a GPU idle; many short ones fill it."""
+    count = len(arrays[0])
+    blocks = min(_BLOCK_COUNTS, key=lambda blocks: count % blocks)
+    split = count - count % blocks
+    parts = jax.vmap(sums)(*(a[:split].reshape(blocks, -1, *a.shape[1:]) for a in arrays))
+    totals = tuple(part.sum(axis=0) for part in parts)
+    if split == count:
+        return totals
+    return tuple(map(jnp.add, totals, sums(*(array[split:] for array in arrays))))

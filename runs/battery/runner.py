@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import Any
 
 from filelock import FileLock, Timeout
-from tqdm import tqdm
 
 from runs.backends import require_backend
 from runs.backends.numpy_backend import usable_cores
@@ -18,11 +17,11 @@ from runs.battery.workers import DaskWorkers, LocalWorkers, Workers
 from runs.data.image_set import ImageSet
 from runs.data.sources import load_images
 from runs.job import Job
+from runs.progress import progress_bar
 from runs.refusal import Refusal
 from runs.store import check_destination, is_run, read_record, save
 
 _LOCK = ".battery.lock"
-_BAR = "{desc} {percentage:3.0f}%|{bar}| {elapsed} gone, {remaining} left"
 
 
 @dataclass
@@ -55,7 +54,6 @@ def run_battery(
     with _sole_use(out):
         done = {job.name for job in jobs if _is_done(job, out / job.name, images[job.source])}
         outcome = Outcome(already_done=sorted(done))
-        # On a GPU the processor idles while the data arrive, so runs gain from sharing a pass.
         queue = deque(schedule.stacks((j for j in jobs if j.name not in done), backend == "jax"))
         if queue:
             count = min(len(queue), processes or (usable_cores() if backend == "numpy" else 1))
@@ -106,9 +104,7 @@ def _drain(
 ) -> None:
     under_way: dict[Any, list[Job]] = {}
     total = sum(map(len, queue))
-    with tqdm(
-        total=sum(map(schedule.cost, queue)), bar_format=_BAR, disable=None, smoothing=0
-    ) as bar:
+    with progress_bar("", total=sum(map(schedule.cost, queue))) as bar:
         while True:
             while queue and len(under_way) < workers.slots and time.monotonic() < deadline:
                 stack = queue.popleft()
@@ -119,7 +115,7 @@ def _drain(
             for future in workers.wait(under_way):
                 stack = under_way.pop(future)
                 _collect(future, stack, out, outcome)
-                bar.update(min(schedule.cost(stack), bar.total - bar.n))
+                bar.update(schedule.cost(stack))
 
 
 def _collect(future: Any, stack: list[Job], out: Path, outcome: Outcome) -> None:

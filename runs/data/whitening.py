@@ -58,7 +58,9 @@ class PrincipalComponents:
 
     @property
     def rank(self) -> int:
-        return int((self.variances > _RANK_TOLERANCE * self.variances[0]).sum())
+        # Constant samples vary by the rounding error of their mean, and by nothing else.
+        scale = max(self.variances[0], _RANK_TOLERANCE * self.mean @ self.mean)
+        return int((self.variances > _RANK_TOLERANCE * scale).sum())
 
     def space(self, dims: int, floor: float = DEFAULT_FLOOR, whiten: bool = True) -> Space:
         """The top `dims` components, whitened or else on one scale that averages unit variance."""

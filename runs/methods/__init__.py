@@ -18,7 +18,7 @@ from runs.methods.sparsenet import Sparsenet
 from runs.refusal import Refusal
 from wgsl import ObjectiveError, compile_objective
 
-__all__ = ["METHODS", "Method", "configure"]
+__all__ = ["METHODS", "Method", "configure", "method_named"]
 
 _IN_TAB_ORDER: tuple[type[Method[Any]], ...] = (
     Sparsenet,
@@ -36,11 +36,15 @@ METHODS = {method.name: method for method in _IN_TAB_ORDER}
 _MOST_STEPS = 2**31 - 1
 
 
-def configure(name: str, given: Mapping[str, object], features: int | None = None) -> Method[Any]:
-    """A method with checked knobs. `features` is the length of samples that are not patches."""
+def method_named(name: str) -> type[Method[Any]]:
     if name not in METHODS:
         raise unknown("method", name, METHODS)
-    kind = METHODS[name]
+    return METHODS[name]
+
+
+def configure(name: str, given: Mapping[str, object], features: int | None = None) -> Method[Any]:
+    """A method with checked knobs. `features` is the length of samples that are not patches."""
+    kind = method_named(name)
     knobs = {knob.name: knob for knob in knobs_of(kind)}
     for key in given:
         if key not in knobs:

@@ -74,6 +74,9 @@ class Method(ABC, Generic[State]):
     stackable: ClassVar[tuple[str, ...]] = ()
     """Runs that differ in these knobs alone gain from advancing together on a GPU."""
     reads_more_than_it_computes: ClassVar[bool] = False
+    """Then a GPU holds the data in 16 bits, which is all that its products would use."""
+    has_many_small_products: ClassVar[bool] = False
+    """Then it pays to let the GPU's compiler search for kernels."""
     keeps_histograms: ClassVar[bool] = False
 
     contrast: str = contrast_knob(NAMED["logcosh"])

@@ -33,9 +33,9 @@ class GradientPursuit(DeflationMethod):
 
     def climb(self, on: Backend, z: Array, w: Array, found: Array) -> tuple[Array, Array]:
         (gradient,) = on.patch_mean(lambda z: (on.evaluate(self.contrast, z @ w, 1)[0] @ z,), z)
-        ascent = deflate(tangent(w, gradient), found)
-        moved = w + self.rate * ascent
         if self.deflate == "iterate":
-            moved = deflate(moved, found)
+            # The found units pull hard, and would amplify any rounding error in their direction.
+            w = deflate(w, found)
+        ascent = tangent(w, deflate(gradient, found))
         converged = lengths(on.xp, ascent) < self.tolerance * lengths(on.xp, gradient)
-        return normalise(on.xp, moved), converged
+        return normalise(on.xp, w + self.rate * ascent), converged

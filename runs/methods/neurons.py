@@ -10,7 +10,7 @@ from runs.methods.sphere import directions, lengths
 
 _POWERS = {"abs": "abs(u)^{}", "relu": "relu(u)^{}", "signed": "sign(u)*abs(u)^{}"}
 
-# Relative to each feature's power. It lets least squares survive features that depend on each other.
+# Relative to each feature's power. It lets least squares survive dependent features.
 _RIDGE = 1e-4
 
 

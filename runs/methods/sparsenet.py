@@ -26,9 +26,6 @@ from runs.methods.sphere import normalise
 from runs.random import random_directions
 from wgsl import compile_objective
 
-ENERGY_PATCHES = 200
-"""The energy at each checkpoint is measured on the run's first so many patches."""
-
 
 class Dictionary(NamedTuple):
     basis: Array
@@ -44,6 +41,7 @@ class Sparsenet(Method[Dictionary]):
     title = "Sparse coding"
     time_label = "learning steps"
     stackable = ("seed", "rate")
+    has_many_small_products = True
 
     noise_variance: float = knob(
         0.01, "Variance of the pixel noise.", r"\sigma_n^2", counted=True, positive=True
@@ -137,7 +135,8 @@ class Sparsenet(Method[Dictionary]):
             error = ((x - a @ state.basis) ** 2).sum() / (2 * self.noise_variance)
             return (error - self.weight * on.evaluate(self.contrast, a / self.sigma, 0)[0].sum(),)
 
-        x = patches.draw(self.seed, on.xp.arange(ENERGY_PATCHES), on.xp)
+        # Always the first batch, so that the curve moves only with the basis.
+        x = patches.draw(self.seed, batch_counters(on, self.batch, 0), on.xp)
         curves = {"energy": on.patch_mean(energy, x, slow=True)[0]}
         if self.homeostasis:
             curves |= {"gain_median": on.xp.median(state.gain), "gain_min": state.gain.min()}

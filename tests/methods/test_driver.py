@@ -1,0 +1,73 @@
+"""Checkpoints, signs, divergence and convergence."""
+
+import numpy as np
+import pytest
+
+import gaborlab
+from runs import checkpoints
+from runs.driver import train_on
+from runs.methods import configure
+
+
+@pytest.mark.parametrize("length", [1, 7, 100, 101, 500, 20_000, 5_000_000])
+def test_checkpoints_are_distinct_and_span_the_run_whether_or_not_its_length_was_known(length):
+    known = checkpoints.log_spaced(length)
+    seen = checkpoints.candidates(10**7)
+    chosen = checkpoints.choose(np.append(seen[seen < length], length))
+    for steps in (known, chosen):
+        assert len(steps) == min(length, 100)
+        assert (steps[0], steps[-1]) == (1, length)
+        assert (np.diff(steps) > 0).all()
+    np.testing.assert_allclose(chosen, known, rtol=0.03)
+    ratios = known[1:] / known[:-1]
+    np.testing.assert_allclose(ratios[known[1:] > 200], ratios[-1:].sum(), rtol=0.01)
+
+
+def test_fastica_units_do_not_flip_between_checkpoints(z):
+    # With this sign of the contrast, each iteration negates every unit.
+    units = train_on(configure("fastica", {"steps": 30, "contrast": "log(cosh(u))"}, 6), z).units
+    assert (units[10:] * units[-1]).sum(axis=-1).min() > 0.9
+
+
+def test_a_deflation_run_ends_when_its_last_unit_does_and_reports_progress(z):
+    shares = []
+    training = train_on(configure("gradient-pursuit", {}, 6), z, progress=shares.append)
+    iterations = training.per_unit["iterations"]
+    assert training.converged
+    assert training.steps[-1] == iterations.sum()
+    assert iterations[-1] == 1
+    assert len(training.steps) == 100
+    assert not training.units[0, 1:].any()
+    assert shares == sorted(shares)
+    assert shares[-1] == 1
+
+
+def test_units_that_run_out_of_steps_are_not_called_converged(mixture):
+    with pytest.warns(RuntimeWarning, match="5 of 6 units ran out of steps"):
+        trained = gaborlab.train("gradient-pursuit", mixture[0], steps=3)
+    assert trained.converged is False
+    assert trained.per_unit["converged"].tolist() == [False] * 5 + [True]
+
+
+@pytest.mark.parametrize("backend", ["numpy", "jax"])
+def test_divergence_is_reported_at_its_step_and_keeps_the_step_before(mixture, backend):
+    knobs = {"backend": backend, "rate": 0.02, "contrast": "u^2/1000 + cos(u)/1000"}
+    with pytest.warns(RuntimeWarning, match="diverged at step"):
+        trained = gaborlab.train("infomax", mixture[0], steps=20_000, **knobs)
+    assert trained.diverged_at > 100
+    assert trained.steps[-1] == trained.diverged_at - 1
+    assert np.isfinite(trained.history).all()
+    assert (
+        gaborlab.train("infomax", mixture[0], steps=trained.steps[-1], **knobs).diverged_at is None
+    )
+
+
+@pytest.mark.parametrize(
+    "method", ["fastica", "pursuit", "gradient-pursuit", "agf", "agf-iterated"]
+)
+def test_a_run_that_diverges_at_once_keeps_its_start(mixture, method):
+    with_outlier = np.vstack([mixture[0], 1000 * np.eye(6)])
+    with pytest.warns(RuntimeWarning, match="diverged at step 1;"):
+        trained = gaborlab.train(method, with_outlier, contrast="exp(u^2)", units=3)
+    assert trained.steps.tolist() == [0]
+    assert np.isfinite(trained.basis).all()
