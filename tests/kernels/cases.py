@@ -1,0 +1,100 @@
+"""Small runs of every live method, with what the batch method makes of each."""
+
+from dataclasses import asdict, dataclass
+from functools import cache, cached_property
+
+import numpy as np
+
+from runs.data.patches import patch_grid, sample_patches
+from runs.data.sources import load_images
+from runs.data.spectral import whiten_spectrum
+from runs.data.whitening import principal_components
+from runs.driver import train_on
+from runs.methods import configure
+from runs.random import random_directions
+from wgsl import compile_objective
+from wgsl.plans import executor
+
+
+@cache
+def planted(count, dims):
+    """Whitened mixtures of sparse sources, on which no method's path is chaotic."""
+    rng = np.random.default_rng(dims)
+    samples = rng.laplace(size=(count, dims)) @ (np.eye(dims) + 0.2 * rng.normal(size=(dims, dims)))
+    return principal_components(samples).space(dims).project(samples)
+
+
+@cache
+def photographs():
+    return whiten_spectrum(load_images("samples"))
+
+
+def patches(count, size):
+    return sample_patches(photographs(), count, size)
+
+
+@dataclass
+class Case:
+    name: str
+    knobs: dict
+
+    @cached_property
+    def method(self):
+        return configure(self.name, self.knobs)
+
+    @property
+    def settings(self):
+        return asdict(self.method)
+
+    @property
+    def objective(self):
+        return compile_objective(self.method.contrast).wgsl
+
+    @cached_property
+    def data(self):
+        if self.name == "sparsenet":
+            return patch_grid(photographs(), self.method.patch_size)
+        return planted(self.method.patches, self.method.dims)
+
+    @property
+    def starts(self):
+        if self.name == "infomax":
+            return np.eye(self.method.dims, dtype=np.float32)
+        return random_directions(self.method.seed, *self.method.shape)
+
+    @cached_property
+    def batch(self):
+        return train_on(self.method, self.data)
+
+    def start(self, **forced):
+        upload = executor.images if self.name == "sparsenet" else executor.samples
+        data = upload(self.data)
+        return executor.start(self.name, self.objective, data, self.starts, self.settings, **forced)
+
+
+# No size is a multiple of a tile, and each G′ but the first is not zero at 0, where the padding is.
+_SIZES = {"patches": 1501, "dims": 11, "seed": 2_000_000_011}
+_LOPSIDED = "-log(cosh(u - 0.3))"
+
+CASES = {
+    case.name: case
+    for case in [
+        Case("gradient-pursuit", _SIZES | {"rate": 1, "steps": 90}),
+        Case("pursuit", _SIZES | {"contrast": _LOPSIDED, "units": 9}),
+        Case("fastica", _SIZES | {"contrast": _LOPSIDED, "units": 9, "steps": 12}),
+        Case("hebbian", _SIZES | {"contrast": "u^4/4 + u", "units": 7, "batch": 203, "steps": 25}),
+        Case("infomax", _SIZES | {"contrast": f"2 * {_LOPSIDED}", "batch": 37, "steps": 60}),
+        Case("agf", _SIZES | {"contrast": "softplus(u)^2.5", "units": 19, "steps": 20}),
+        Case(
+            "sparsenet",
+            {"contrast": "-log(1 + (u - 0.1)^2)", "patch_size": 5, "units": 30, "seed": 3}
+            | {"batch": 22, "steps": 8, "inference_steps": 40},
+        ),
+    ]
+}
+
+
+def assert_same_units(live, batch, tolerance=3e-4):
+    """Up to sign, which the batch driver aligns between checkpoints."""
+    signs = np.sign((live * batch).sum(axis=1, keepdims=True))
+    np.testing.assert_allclose(live * signs, batch, atol=tolerance)

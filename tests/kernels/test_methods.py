@@ -1,0 +1,84 @@
+"""Each plan against its batch method, through wgpu-py."""
+
+import json
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from tests.kernels.cases import CASES, Case, assert_same_units
+from wgsl.plans import bundle
+
+TILED = [shape for shape in bundle()["methods"]["pursuit"]["shapes"] if shape["tiled"]]
+
+
+def assert_agrees(case, **forced):
+    live, batch = case.start(**forced).finish(), case.batch
+    assert not live.diverged
+    assert live.found == len(live.units)
+    if "iterations" in batch.per_unit:
+        # Rounding can move the step at which a unit crosses the tolerance.
+        np.testing.assert_allclose(live.iterations, batch.per_unit["iterations"], atol=1)
+        np.testing.assert_array_equal(live.converged, batch.per_unit["converged"])
+        np.testing.assert_allclose(live.units @ live.units.T, np.eye(live.found), atol=1e-6)
+        assert live.step == live.iterations.sum()
+        assert_same_units(live.units, batch.units[-1], 2e-3)
+    else:
+        assert live.step == case.method.steps
+        assert_same_units(live.units, batch.units[-1])
+        assert_same_units(
+            live.filters, (batch.units if batch.filters is None else batch.filters)[-1]
+        )
+
+
+@pytest.mark.parametrize("software", [0, 1])
+@pytest.mark.parametrize("name", CASES)
+def test_each_method_agrees_with_its_batch_method(name, software):
+    assert_agrees(CASES[name], SOFTWARE=software, **(TILED[0] if not software else {}))
+
+
+def test_the_cases_cover_every_method_and_both_endings_of_a_unit():
+    assert CASES.keys() == bundle()["methods"].keys()
+    assert 1 < CASES["gradient-pursuit"].batch.per_unit["converged"].sum() < 11
+
+
+@pytest.mark.parametrize("shape", TILED[1:], ids=lambda shape: "-".join(map(str, shape.values())))
+def test_every_shape_gives_the_same_units(shape):
+    knobs = {"patches": 9001, "dims": 41, "units": 3, "steps": 4}
+    assert_agrees(Case("gradient-pursuit", knobs), SOFTWARE=0, **shape | {"groups": 3})
+
+
+@pytest.mark.parametrize("software", [0, 1])
+@pytest.mark.parametrize(("patches", "dims"), [(2, 1), (70, 64), (900, 301)])
+def test_pursuit_takes_any_size(patches, dims, software):
+    knobs = {"patches": patches, "dims": dims, "units": min(dims, 3), "steps": 3, "patch_size": 18}
+    assert_agrees(
+        Case("gradient-pursuit", knobs), SOFTWARE=software, **TILED[0] if not software else {}
+    )
+
+
+def test_large_products_agree_too():
+    knobs = {"patches": 3000, "dims": 100, "units": 93, "steps": 2, "contrast": "kurtosis"}
+    case = Case("fastica", knobs)
+    assert_same_units(case.start(SOFTWARE=1).finish().units, case.batch.units[-1], 1e-3)
+
+
+def test_a_unit_in_mid_climb_is_shown_and_later_ones_are_zero():
+    case = CASES["gradient-pursuit"]
+    run = case.start()
+    run.advance(5)
+    live = run.snapshot()
+    assert (live.step, live.found, live.iterations[0]) == (5, 0, 5)
+    np.testing.assert_allclose(live.units, case.batch.units[4], atol=1e-5)
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_a_run_that_overflows_is_marked_as_diverged(name):
+    huge = {"rate": 1e30} if name == "sparsenet" else {"contrast": "1e30 * u^4"}
+    case = Case(name, CASES[name].knobs)
+    case.method = replace(case.method, **huge)
+    assert case.start().finish().diverged
+
+
+def test_the_bundle_is_json():
+    assert json.loads(json.dumps(bundle())) == bundle()

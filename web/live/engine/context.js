@@ -1,0 +1,191 @@
+// A WebGPU device whose buffers are counted and whose failures become messages for the visitor.
+
+/** @import { Bundle, Sizes } from "./plans.js" */
+
+export class GpuRefusal extends Error {
+  name = "GpuRefusal";
+}
+
+export const TOO_LARGE = "Use fewer patches, dimensions or units.";
+
+const MOST_CACHED_PIPELINES = 256;
+
+export class Context {
+  /** @type {Set<GPUBuffer>} */
+  buffers = new Set();
+  /** @type {Map<string, Promise<GPUComputePipeline>>} */
+  #pipelines = new Map();
+  /** @type {string | undefined} */
+  #loss;
+
+  /**
+   * @param {GPUDevice} device
+   * @param {Bundle} bundle
+   * @param {boolean} isSoftware
+   */
+  constructor(device, bundle, isSoftware) {
+    this.device = device;
+    this.bundle = bundle;
+    /** @type {Sizes} */
+    this.facts = {
+      SOFTWARE: Number(isSoftware),
+      MAX_THREADS: Math.min(
+        device.limits.maxComputeInvocationsPerWorkgroup,
+        device.limits.maxComputeWorkgroupSizeX,
+      ),
+      MAX_SHARED_BYTES: device.limits.maxComputeWorkgroupStorageSize,
+    };
+    this.lost = device.lost.then(({ message }) => {
+      this.#loss = `The GPU was lost. ${message}`.trim();
+      this.release(...this.buffers);
+      return this.#loss;
+    });
+  }
+
+  /** @param {number} size */
+  padded(size) {
+    return Math.ceil(size / this.bundle.padding) * this.bundle.padding;
+  }
+
+  /** @param {number} bytes */
+  requireRoom(bytes) {
+    const { maxBufferSize, maxStorageBufferBindingSize } = this.device.limits;
+    const limit = Math.min(maxBufferSize, maxStorageBufferBindingSize);
+    if (bytes > limit) {
+      const [needed, allowed] = [bytes, limit].map((size) => Math.ceil(size / 2 ** 20));
+      throw new GpuRefusal(
+        `This needs a buffer of ${needed} MiB, but this GPU allows ${allowed} MiB. ${TOO_LARGE}`,
+      );
+    }
+  }
+
+  /**
+   * @param {number} bytes
+   * @param {GPUBufferUsageFlags} [usage]
+   */
+  allocate(bytes, usage = GPUBufferUsage.STORAGE | GPUBufferUsage.COPY_SRC) {
+    this.requireRoom(bytes);
+    const buffer = this.device.createBuffer({
+      size: bytes,
+      usage: usage | GPUBufferUsage.COPY_DST,
+    });
+    this.buffers.add(buffer);
+    return buffer;
+  }
+
+  /** @param {Float32Array | Uint32Array} values */
+  upload(values) {
+    const buffer = this.allocate(values.byteLength);
+    this.write(buffer, values);
+    return buffer;
+  }
+
+  /**
+   * @param {GPUBuffer} buffer
+   * @param {Float32Array | Uint32Array} values
+   */
+  write(buffer, { buffer: bytes, byteOffset, byteLength }) {
+    this.device.queue.writeBuffer(buffer, 0, bytes, byteOffset, byteLength);
+  }
+
+  /**
+   * Work that is already submitted still finishes.
+   * @param {GPUBuffer[]} buffers
+   */
+  release(...buffers) {
+    for (const buffer of buffers) {
+      buffer.destroy();
+      this.buffers.delete(buffer);
+    }
+  }
+
+  /**
+   * Makes some calls at once, and rejects if the device turns any down, keeping none of their buffers.
+   * @template T
+   * @param {() => T | Promise<T>} calls
+   * @returns {Promise<T>}
+   */
+  async checked(calls) {
+    const before = new Set(this.buffers);
+    this.device.pushErrorScope("validation");
+    this.device.pushErrorScope("out-of-memory");
+    const result = (async () => calls())();
+    const errors = [this.device.popErrorScope(), this.device.popErrorScope()];
+    const made = [...this.buffers].filter((buffer) => !before.has(buffer));
+    try {
+      await Promise.allSettled([result, ...errors]);
+      const [memory, validation] = await Promise.all(errors).catch(() => []);
+      if (memory) throw new GpuRefusal(`The GPU has run out of memory. ${TOO_LARGE}`);
+      if (this.#loss) throw new GpuRefusal(this.#loss);
+      if (validation) throw new GpuRefusal(`The GPU refused the work: ${validation.message}`);
+      return await result;
+    } catch (error) {
+      this.release(...made);
+      throw error;
+    }
+  }
+
+  /**
+   * Submits what `encode` records, at once, and reads back what it copies out.
+   * @param {(encoder: GPUCommandEncoder, copyOut: (buffer: GPUBuffer) => GPUBuffer) => void} encode
+   * @returns {Promise<ArrayBuffer[]>}
+   */
+  submit(encode) {
+    return this.checked(() => {
+      const encoder = this.device.createCommandEncoder();
+      /** @type {GPUBuffer[]} */
+      const copies = [];
+      encode(encoder, (buffer) => {
+        const copy = this.allocate(buffer.size, GPUBufferUsage.MAP_READ);
+        encoder.copyBufferToBuffer(buffer, 0, copy, 0, buffer.size);
+        copies.push(copy);
+        return copy;
+      });
+      this.device.queue.submit([encoder.finish()]);
+      return Promise.all(copies.map((copy) => this.#read(copy)));
+    });
+  }
+
+  /**
+   * @param {string} code
+   * @param {GPUBindGroupLayoutEntry[]} entries
+   */
+  pipeline(code, entries) {
+    if (this.#pipelines.size >= MOST_CACHED_PIPELINES) this.#pipelines.clear();
+    const pipeline = this.#pipelines.get(code) ?? this.#compile(code, entries);
+    this.#pipelines.set(code, pipeline);
+    return pipeline;
+  }
+
+  /**
+   * @param {string} code
+   * @param {GPUBindGroupLayoutEntry[]} entries
+   */
+  #compile(code, entries) {
+    const { device } = this;
+    return this.checked(async () => {
+      const bindGroupLayouts = [device.createBindGroupLayout({ entries })];
+      try {
+        return await device.createComputePipelineAsync({
+          layout: device.createPipelineLayout({ bindGroupLayouts }),
+          compute: { module: device.createShaderModule({ code }) },
+        });
+      } catch (error) {
+        throw new GpuRefusal(`The GPU could not compile this run: ${error}`);
+      }
+    });
+  }
+
+  /** @param {GPUBuffer} copy */
+  async #read(copy) {
+    try {
+      await copy.mapAsync(GPUMapMode.READ);
+      return copy.getMappedRange().slice(0);
+    } catch {
+      // A mapping can fail before the loss that caused it is announced.
+      throw new GpuRefusal(this.#loss ?? "The GPU was lost.");
+    } finally {
+      this.release(copy);
+    }
+  }
+}

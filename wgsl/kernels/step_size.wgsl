@@ -1,0 +1,35 @@
+// The step of sparse coding's inference: one over a bound on the energy's curvature.
+
+override K: u32;
+override LENGTH: u32;
+override NOISE_VARIANCE: f32;
+override PRIOR: f32;
+
+// The eighth power of the Gram matrix over √K. Its norm bounds the top eigenvalue closely.
+@group(0) @binding(0) var<storage, read> power: array<vec4f>;
+@group(0) @binding(1) var<storage, read_write> step_size: f32;
+
+var<workgroup> parts: array<vec2f, 256>;
+
+@compute @workgroup_size(256)
+fn main(@builtin(local_invocation_index) thread: u32) {
+  var square = 0.0;
+  for (var i = thread; i < LENGTH; i += 256) {
+    square += dot(power[i], power[i]);
+  }
+  // The largest |G″| from −20 to 20, which covers the coefficients that inference meets.
+  var curvature = 0.0;
+  for (var i = thread; i <= 4000; i += 256) {
+    curvature = max(curvature, abs(ddG((f32(i) - 2000) / 100)));
+  }
+  parts[thread] = vec2f(square, curvature);
+  workgroupBarrier();
+  if thread == 0 {
+    for (var i = 1u; i < 256; i++) {
+      square += parts[i].x;
+      curvature = max(curvature, parts[i].y);
+    }
+    let top = sqrt(f32(K)) * pow(square, 1.0 / 16);
+    step_size = 1 / (top / NOISE_VARIANCE + PRIOR * curvature);
+  }
+}

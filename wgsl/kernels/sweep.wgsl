@@ -1,0 +1,21 @@
+// What the sweeps share. A sweep is one pass over the patches for one unit w. It leaves rows of
+// partial sums of G′(w·z) z, less G″(w·z) w for the fixed-point rule.
+
+override N: u32;
+override K: u32;
+override FIXED_POINT: bool;
+
+@group(0) @binding(0) var<storage, read> progress: Progress;
+
+fn has_ended() -> bool {
+  return progress.found == K || progress.diverged != 0;
+}
+
+// G′ and G″ at a patch's projection; zero for the padding after the last patch.
+fn respond(u: f32, sample: u32) -> vec2f {
+  var response = vec2f(dG(u), 0);
+  if FIXED_POINT {
+    response.y = ddG(u);
+  }
+  return select(vec2f(), response, sample < N);
+}

@@ -1,0 +1,109 @@
+"""The methods that find one unit at a time. A step is a sweep over the patches, then `climb`."""
+
+from wgsl.plans.formulas import (
+    MAX_SHARED_BYTES,
+    MAX_THREADS,
+    SOFTWARE,
+    Formula,
+    K,
+    M,
+    N,
+    Size,
+    ceiling,
+    choose,
+    clamp,
+)
+from wgsl.plans.matrices import Matrix, add_up, padded
+from wgsl.plans.plan import Plan, Stage, dispatch, repeat, spread
+
+# Without `tiled`, the sweep for software adapters. `depth` is the patches that a thread holds,
+# and `climbers` the threads of `climb`. The first that fits is used where none can be timed.
+_SHAPE_SIZES = ("tiled", "threads", "depth", "groups", "climbers")
+_SHAPES = [
+    (1, 256, 4, 128, 256),
+    (1, 128, 8, 64, 256),
+    (1, 256, 8, 256, 512),
+    (1, 512, 8, 132, 512),
+    (0, 4, 1, 16, 16),
+]
+_TILED, _THREADS, _DEPTH, _GROUPS, _CLIMBERS = map(Formula, _SHAPE_SIZES)
+
+
+def gradient_pursuit() -> Plan:
+    plan = Plan()
+    return _one_at_a_time(plan, fixed_point=False, rate=plan.setting("rate"))
+
+
+def fixed_point_pursuit() -> Plan:
+    return _one_at_a_time(Plan(), fixed_point=True, rate=0)
+
+
+def _one_at_a_time(plan: Plan, fixed_point: bool, rate: Size) -> Plan:
+    dims, steps = padded(plan, M), plan.setting("steps")
+    width = plan.size("width", dims / 4)
+    slices = plan.size("slices", clamp(_CLIMBERS // width, 1, width))
+    sweep, partials, sweep_fits = _sweep(plan, dims, fixed_point)
+    climb = dispatch(
+        "progress complement climb",
+        (1,),
+        projector=plan.buffer("projector", dims * dims),
+        partials=plan.buffer("partials", partials * dims),
+        units=plan.buffer("units", K * dims),
+        unit=plan.buffer("unit", dims),
+        N=N,
+        M=M,
+        K=K,
+        WIDTH=width,
+        SLICES=slices,
+        PARTIALS=partials,
+        FIXED_POINT=fixed_point,
+        STEPS=steps,
+        RATE=rate,
+        TOLERANCE=plan.setting("tolerance"),
+    )
+    plan.setup.append(add_up(Matrix("starts", 1, dims), Matrix("unit", 1, dims)))
+    plan.step = [*sweep, climb]
+    plan.track_progress()
+    plan.readout.append("units")
+    plan.longest = K * steps
+    plan.shapes = [dict(zip(_SHAPE_SIZES, shape, strict=True)) for shape in _SHAPES]
+    plan.trial_steps = clamp(400_000_000 // (N * M), 2, 100)
+    climb_fits = (width * slices <= MAX_THREADS) * (width * (32 * slices + 48) <= MAX_SHARED_BYTES)
+    plan.fits = choose(SOFTWARE, 1 - _TILED, _TILED * sweep_fits) * climb_fits
+    return plan
+
+
+def _sweep(plan: Plan, dims: Formula, fixed_point: bool) -> tuple[list[Stage], Formula, Formula]:
+    """The stages, the number of rows of partial sums that they leave, and whether tiles fit."""
+    lanes = plan.size("lanes", dims / 8)
+    rows = plan.size("rows", clamp(_THREADS // lanes, 1, _THREADS))
+    tiles = plan.size("tiles", ceiling(N, rows * _DEPTH))
+    # No more workgroups than it takes to give each the same number of tiles.
+    groups = plan.size("tile_groups", ceiling(tiles, ceiling(tiles, _GROUPS)))
+    halves = plan.buffer("halves", choose(_TILED, tiles * rows * _DEPTH * dims / 2, 1))
+    pack = dispatch("pack", spread(N * dims / 2), halves=halves, LENGTH=N * dims / 2)
+    plan.setup.append(repeat(_TILED, pack))
+
+    shared: dict[str, Size] = {"N": N, "K": K, "FIXED_POINT": fixed_point}
+    by_tiles = dispatch(
+        "objective progress sweep sweep_tiles",
+        (groups,),
+        LANES=lanes,
+        ROWS=rows,
+        DEPTH=_DEPTH,
+        TILES=tiles,
+        GROUPS=groups,
+        **shared,
+    )
+    by_threads = dispatch(
+        "objective progress sweep sweep_threads",
+        (_GROUPS,),
+        WIDTH=dims / 4,
+        THREADS=_THREADS,
+        SHARE=ceiling(N, _GROUPS * _THREADS),
+        **shared,
+    )
+    shared_words = rows * (clamp(_DEPTH, 8, _DEPTH) * (lanes + 1) + 2 * _DEPTH)
+    fits = (lanes * rows <= MAX_THREADS) * (4 * shared_words <= MAX_SHARED_BYTES)
+    stages = [repeat(_TILED, by_tiles), repeat(1 - _TILED, by_threads)]
+    return stages, plan.size("partial_rows", choose(_TILED, groups, _GROUPS * _THREADS)), fits

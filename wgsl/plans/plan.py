@@ -1,0 +1,92 @@
+"""A plan under construction."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from wgsl.plans.formulas import Formula, K, Size, as_data, ceiling, smaller
+from wgsl.plans.kernels import BINDING, OVERRIDE, SOURCES
+
+Stage = dict[str, Any]
+"""A dispatch, or stages to repeat."""
+
+_BINDING_TYPES = {"read": "read-only-storage", "read_write": "storage"}
+
+
+@dataclass
+class Plan:
+    settings: list[str] = field(default_factory=list)
+    sizes: dict[str, Any] = field(default_factory=dict)
+    shapes: list[dict[str, float]] = field(default_factory=lambda: [{}])
+    """Values for the sizes that only affect speed. The fastest that fits is used."""
+    fits: Size = 1
+    trial_steps: Size = 0
+    """How many steps of each shape to time."""
+    longest: Size = 1
+    """The most steps that a run can take."""
+    buffers: dict[str, Any] = field(default_factory=dict)
+    setup: list[Stage] = field(default_factory=list)
+    step: list[Stage] = field(default_factory=list)
+    report: list[Stage] = field(default_factory=list)
+    readout: list[str] = field(default_factory=list)
+    """The buffers that are read back after `report`."""
+
+    def setting(self, name: str) -> Formula:
+        if name not in self.settings:
+            self.settings.append(name)
+        return Formula(name)
+
+    def size(self, name: str, size: Size) -> Formula:
+        """Names a formula, so that the plan holds it once."""
+        self.sizes[name] = as_data(size)
+        return Formula(name)
+
+    def buffer(self, name: str, words: Size) -> str:
+        """A buffer of the run's own, which starts as zeros."""
+        self.buffers[name] = as_data(words)
+        return name
+
+    def track_progress(self) -> None:
+        self.readout.append(self.buffer("progress", 3 + 2 * K))
+
+    def as_data(self) -> dict[str, Any]:
+        return {
+            name: as_data(value) if isinstance(value, Formula) else value
+            for name, value in vars(self).items()
+        }
+
+
+def dispatch(kernels: str, groups: tuple[Size, ...], **arguments: Size | str) -> Stage:
+    """Runs the kernels with these names, joined into one shader.
+
+    Arguments give each override its value. They also name the buffer for each storage variable,
+    unless it has the variable's own name.
+    """
+    names = kernels.split()
+    source = "".join(SOURCES.get(name, "") for name in names)
+    constants = {name: arguments.pop(name) for name, _ in OVERRIDE.findall(source)}
+    bindings = [
+        [int(number), _BINDING_TYPES[access], arguments.pop(variable, variable)]
+        for number, access, variable in BINDING.findall(source)
+    ]
+    if arguments:
+        raise TypeError(f"{kernels} has no {', '.join(arguments)}.")
+    return {
+        "kernels": names,
+        "constants": {name: _formula(value) for name, value in constants.items()},
+        "bindings": bindings,
+        "groups": [as_data(count) for count in groups],
+    }
+
+
+def spread(length: Size) -> tuple[Size]:
+    """Workgroups for a kernel whose threads, 64 to a group, stride through `length` items."""
+    return (smaller(ceiling(length, 64), 4096),)
+
+
+def repeat(times: Size, *stages: Stage) -> Stage:
+    """With a condition for `times`, the stages are compiled and run only where it holds."""
+    return {"times": as_data(times), "stages": list(stages)}
+
+
+def _formula(value: Size | str) -> Any:
+    return value if isinstance(value, str) else as_data(value)

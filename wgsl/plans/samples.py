@@ -1,0 +1,30 @@
+"""Plans that prepare and measure the data."""
+
+from wgsl.plans.formulas import K, M, N
+from wgsl.plans.matrices import Matrix, long_product, matrix, padded, product, transpose
+from wgsl.plans.plan import Plan
+
+
+def covariance() -> Plan:
+    """Each step adds `share` times the sum of the samples' outer products."""
+    plan = Plan()
+    samples = Matrix("samples", padded(plan, N), padded(plan, M))
+    total = matrix(plan, "covariance", samples.columns, samples.columns)
+    plan.step = [long_product(plan, samples.T, samples, total, plan.setting("share"), keep=1)]
+    plan.readout = [total.name]
+    return plan
+
+
+def project() -> Plan:
+    """A step leaves N × K `projections` on the rows of `starts`. A report reads them as K × N."""
+    plan = Plan()
+    samples = Matrix("samples", padded(plan, N), padded(plan, M))
+    starts = Matrix("starts", padded(plan, K), samples.columns)
+    weights = matrix(plan, "weights", starts.columns, starts.rows)
+    projections = matrix(plan, "projections", samples.rows, starts.rows)
+    by_unit = matrix(plan, "by_unit", starts.rows, samples.rows)
+    plan.setup = [transpose(starts, weights)]
+    plan.step = [product(samples, weights, projections)]
+    plan.report = [transpose(projections, by_unit)]
+    plan.readout = [by_unit.name]
+    return plan
