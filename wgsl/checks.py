@@ -35,7 +35,7 @@ def violation(operand: Node, need: Need) -> Violation | None:
             return Violation(_range(x, _is_negative, FAR, "≤" if need == "positive" else "<"), True)
         for place, value in dips(x):
             if _is_negative(value):
-                return Violation(f"around u = {_number(place)}", True)
+                return Violation(f"around u = {rounded(place)}", True)
     if need != "nonnegative":
         for factor in _may_vanish(x):
             # Only what is piecewise is truly 0 over a range. Further out, the rest may underflow.
@@ -106,16 +106,16 @@ def _is_negative(value: float) -> bool:
 
 def _range(x: Node, is_bad: Callable[[float], bool], grid: Sequence[float], below: str) -> str:
     """Words for the bad stretch of u that is nearest to 0."""
-    edges = sorted({float(_number(edge)) for edge in changes(x, is_bad, grid)})
+    edges = sorted({float(rounded(edge)) for edge in changes(x, is_bad, grid)})
     if not edges:
         return "for every u"
     stretches = list(pairwise([edges[0] - 1, *edges, edges[-1] + 1]))
     values = sample(x, [(low + high) / 2 for low, high in stretches])
     bad = [k for k, value in enumerate(values) if is_bad(value)]
     if not bad:
-        return f"around u = {_number(min(edges, key=abs))}"
+        return f"around u = {rounded(min(edges, key=abs))}"
     k = min(bad, key=lambda k: (abs(sum(stretches[k])), -k))
-    low, high = map(_number, stretches[k])
+    low, high = map(rounded, stretches[k])
     if k == 0:
         return f"for u {below} {high}"
     if k == len(edges):
@@ -123,5 +123,5 @@ def _range(x: Node, is_bad: Callable[[float], bool], grid: Sequence[float], belo
     return f"for {low} {below} u {below} {high}"
 
 
-def _number(u: float) -> str:
+def rounded(u: float) -> str:
     return f"{round(u, 3) + 0.0:.4g}"

@@ -4,11 +4,15 @@ import math
 from collections.abc import Callable
 
 from wgsl.algebra import add, call, multiply, power, scale, subtract
-from wgsl.evaluation import sample
+from wgsl.evaluation import run, sample
+from wgsl.program import lower
 from wgsl.search import MOST_PLACES, NEAR, changes
 from wgsl.tree import ONE, SWITCHES, ZERO, Node, U, constant, walk
 
 BUMP_WIDTH = 0.1
+
+_BESIDE = 1e-8
+"""How far to each side of a break G′ is read."""
 
 
 def _one_minus(x: Node) -> Node:
@@ -44,9 +48,20 @@ def first_derivative(g: Node) -> Node:
 
 
 def second_derivative(dg: Node) -> Node:
-    """The slope of G′ between its jumps, and at each jump a bump whose area is the jump."""
-    bumps = (scale(size, _bump(subtract(U, constant(place)))) for place, size in _jumps(dg))
-    return add(_differentiate(dg, bumped=()), *bumps)
+    """The slope of G′, with each break in G′ as a bump whose area is the change across it.
+
+    Fixed-point methods need E[G″] to account for all of G′. A sample never lands on a jump, and
+    next to a cusp such as that of √|u| the slope has no mean, so each would mislead them.
+    """
+    slope = _differentiate(dg, bumped=())
+    kept, bumps = [slope], []
+    for low, high in _breaks(dg, slope):
+        before, after = sample(dg, [low - _BESIDE, high + _BESIDE])
+        offset = subtract(U, constant((low + high) / 2))
+        bumps.append(scale(float(f"{after - before:.7g}"), _bump(offset)))
+        if low < high:
+            kept.append(call("positive", subtract(call("abs", offset), constant((high - low) / 2))))
+    return add(multiply(*kept), *bumps)
 
 
 def _bump(x: Node) -> Node:
@@ -79,21 +94,33 @@ def _differentiate(root: Node, bumped: tuple[str, ...]) -> Node:
     return slopes[root]
 
 
-def _jumps(x: Node) -> list[tuple[float, float]]:
-    """(u, size) of each finite jump. Measured, since a switch often multiplies what is 0 there."""
-    operands = dict.fromkeys(part.args[0] for part in walk([x]) if part.op in SWITCHES)
+def _breaks(dg: Node, slope: Node) -> list[tuple[float, float]]:
+    """Stretches of u, apart and in order: a point for a jump, and a bump's width around a cusp.
+
+    They are measured, since a switch often multiplies what is 0 there, as in |u|² sign(u).
+    """
+    operands = dict.fromkeys(x.args[0] for x in walk([dg, slope]) if x.op in SWITCHES)
     found = {
         place
         for operand in operands
         for place in changes(operand, lambda value: (value > 0, value < 0), NEAR)
     }
-    places = sorted(found, key=lambda place: (abs(place), place))[:MOST_PLACES]
-    values = sample(x, [place + gap for place in places for gap in (-1e-7, -1e-8, 1e-8, 1e-7)])
-    jumps = []
+    places = sorted(sorted(found, key=lambda place: (abs(place), place))[:MOST_PLACES])
+    probes = [place + gap * _BESIDE for place in places for gap in (-100, -1, 1, 100)]
+    values, slopes = run(lower(dg, slope), probes)
+    stretches: list[tuple[float, float]] = []
     for k, place in enumerate(places):
-        far_left, left, right, far_right = values[4 * k : 4 * k + 4]
-        # A true jump is the same from nearer. A steep slope's shrinks, and a pole's grows.
-        is_settled = math.isclose(right - left, far_right - far_left, rel_tol=1e-3)
-        if is_settled and not math.isclose(left, right, rel_tol=1e-9, abs_tol=1e-12):
-            jumps.append((place, float(f"{right - left:.7g}")))
-    return jumps
+        far_left, left, right, far_right = slopes[4 * k : 4 * k + 4]
+        steepness = abs(left) + abs(right)
+        rise = values[4 * k + 2] - values[4 * k + 1]
+        if steepness > 2 * (abs(far_left) + abs(far_right)) + 1:
+            low, high = place - BUMP_WIDTH, place + BUMP_WIDTH
+        elif abs(rise) > 10 * _BESIDE * steepness + 1e-12 * (1 + abs(values[4 * k + 1])):
+            low = high = place
+        else:
+            continue
+        while stretches and low <= stretches[-1][1]:
+            earlier = stretches.pop()
+            low, high = min(low, earlier[0]), max(high, earlier[1])
+        stretches.append((low, high))
+    return stretches

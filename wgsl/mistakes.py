@@ -2,7 +2,7 @@
 
 import re
 
-from wgsl.errors import ObjectiveError, Span, splice
+from wgsl.errors import ObjectiveError, Span, excerpt, splice
 from wgsl.functions import ALIASES, ARITIES, CONSTANTS, FUNCTIONS
 from wgsl.tokens import Token
 
@@ -10,12 +10,12 @@ CLOSERS = {"(": ")", "[": "]", "{": "}", "|": "|"}
 
 
 def unknown_name(text: str, tokens: list[Token], index: int) -> ObjectiveError:
-    from difflib import get_close_matches  # Slow to import, and needed only here.
-
     _, name, span = tokens[index]
     if name in ("and", "or", "if", "else", "where"):
         message = f"There is no “{name}”: multiply or add indicators, as in u*[u > 1]*[u < 2]."
         return ObjectiveError(message, span)
+    if name == "frac":
+        return ObjectiveError("A fraction is written a/b, or \\frac{a}{b}.", span)
     if len(name) == 1 and not any(token.text == "u" for token in tokens):
         renamed = text
         for token in reversed(tokens):
@@ -24,10 +24,24 @@ def unknown_name(text: str, tokens: list[Token], index: int) -> ObjectiveError:
         return ObjectiveError(f"The variable is u, not {name}.", span, renamed)
     if len(name) == 1:
         return ObjectiveError(f"The only variable is u: put a number in place of {name}.", span)
-    guess = _run_together(name) or next(iter(get_close_matches(name, [*ARITIES, *ALIASES])), None)
-    if guess:
+    if guess := _run_together(name) or _misspelt(name):
         return ObjectiveError(f"“{name}” is not a known name.", span, splice(text, span, guess))
     return ObjectiveError(f"“{name}” is not known. The functions are {', '.join(FUNCTIONS)}.", span)
+
+
+def is_average(text: str, name: Token, following: Token) -> bool:
+    """Whether this starts E[…] or mean(…). The first would otherwise pass as e times the rest."""
+    is_capital_e = name.text == "e" and text[name.span[0]].isupper()
+    return (is_capital_e or name.text == "mean") and following.kind in ("(", "[", "{")
+
+
+def _misspelt(name: str) -> str | None:
+    from difflib import get_close_matches  # Slow to import, and needed only here.
+
+    # These are other functions, not slips of the finger.
+    if re.fullmatch(r"a(rc?)?(sin|cos|tan)h?|[cgs]?elu|silu|sinc|sec|cot|expm1|exp2", name):
+        return None
+    return next(iter(get_close_matches(name, [*ARITIES, *ALIASES])), None)
 
 
 def _run_together(name: str) -> str | None:
@@ -46,8 +60,8 @@ def missing_operand(text: str, tokens: list[Token], index: int) -> ObjectiveErro
     if len(tokens) == 1:
         return ObjectiveError("Type an objective in u, such as -log(cosh(u)).", (0, len(text)))
     if token.kind == "end":
-        last = tokens[index - 1]
-        return ObjectiveError(f"Something must follow “{last.text}”.", last.span)
+        last = tokens[index - 1].span
+        return ObjectiveError(f"Something must follow “{excerpt(text, last)}”.", last)
     message = f"Expected a number, u, a function or a bracket, not “{token.text}”."
     return ObjectiveError(message, token.span)
 
@@ -64,11 +78,16 @@ def unexpected(text: str, tokens: list[Token], index: int, opener: Token | None)
     if token.kind == "number":
         gap = (before.span[1], token.span[0])
         fixed = None if before.kind == "number" else splice(text, gap, "*")
-        return ObjectiveError(f"An operator is missing before {token.text}.", token.span, fixed)
+        message = f"An operator is missing before {excerpt(text, token.span)}."
+        return ObjectiveError(message, token.span, fixed)
     if opener is None:
         fixed = splice(text, token.span, "")
         return ObjectiveError(f"This “{token.text}” closes nothing.", token.span, fixed)
     closer = CLOSERS[opener.kind]
+    opened = sum(CLOSERS.get(other.kind) == token.kind for other in tokens)
+    if token.kind != "end" and opened < sum(other.kind == token.kind for other in tokens):
+        message = f"This “{token.text}” does not match the “{opener.text}” before it."
+        return ObjectiveError(message, token.span, splice(text, token.span, closer))
     end = before.span[1]
     return ObjectiveError(
         f"This “{opener.text}” is never closed.", opener.span, splice(text, (end, end), closer)

@@ -90,9 +90,8 @@ def compile_objective(text: str) -> Objective:
         hint = " An indicator such as [u > 0] pushes at its edge; sign does not."
         raise ObjectiveError(message + hint * ("sign" in text.lower()), syntax.span)
     if (place := checks.pole(g, reader.singular_points)) is not None:
-        warnings.append(
-            f"G is unbounded at u = {place:.4g}: the few patches near it will dominate."
-        )
+        where = checks.rounded(place)
+        warnings.append(f"G is unbounded at u = {where}: the few patches near it will dominate.")
     if is_flat := checks.is_quadratic(g):
         warnings.append(_FLAT)
     return Objective(text.strip(), tuple(warnings), is_flat, typeset(syntax), (g, dg, ddg))

@@ -160,6 +160,11 @@ class _Parser:
 
     def named(self, token: Token) -> Syntax:
         name, start = ALIASES.get(token.text, token.text), token.span[0]
+        if mistakes.is_average(self.text, token, self.next):
+            inner = self.atom_nested().args[0].span
+            fixed = splice(self.text, self.since(start), f"({self.text[inner[0] : inner[1]]})")
+            message = "Type G alone: the average over the patches is taken for you."
+            raise ObjectiveError(message, token.span, fixed)
         if name == "u" or name in CONSTANTS:
             return Syntax("name", token.span, text=name)
         if name == "frac" and self.next.kind == "{":

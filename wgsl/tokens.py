@@ -36,15 +36,17 @@ _SPELLINGS = {
     "π": "pi",
     "√": "sqrt",
 }
-_HEADING = re.compile(r"[\s$`]*(lambda\s+u\s*:|@\(u\)|[gfjyσ]\s*(\(\s*u\s*\))?\s*:?=(?!=))")
+_MODULES = "(np|numpy|math|jnp|jax|nn|torch|functional)"
+_QUOTED = re.compile(r"""\s*["'“‘](.*)["'”’]\s*""", re.DOTALL)
+_HEADING = re.compile(r"[\s$`]*(lambda\s+\w\s*:|@\(\w\)|[gfjyσ]\s*(\(\s*\w\s*\))?\s*:?=(?!=))")
 _TOKEN = re.compile(
     rf"""
-      (?P<skip> \s+ | [$`] | \#.* | ;\s*$ | \\[,;!\ ] | \\(left|right|mathrm|operatorname)(?![a-z])
-              | (np|numpy|math|jnp|torch)\.(?=[a-z]) )
+      (?P<skip> \s+ | [$`] | \#.* | [;,.][\s$]*$
+              | \\[,;!\ ] | \\(left|right|mathrm|operatorname)(?![a-z]) )
     | (?P<number> ([0-9]+\.?[0-9]* | \.[0-9]+) (e[+-]?[0-9]+)? )
     | (?P<fraction> [¼-¾⅐-⅞] )
     | (?P<raised> [{_SUPERSCRIPTS}]+ ([.*][{_SUPERSCRIPTS}]+)? )
-    | (?P<word> \\[a-z]+ | [a-z_][a-z0-9_]* | [π√] )
+    | (?P<word> \\[a-z]+ | ({_MODULES}\.)* [a-z_][a-z0-9_]* | [π√] )
     | (?P<symbol> \*\* | \.[*/^] | [<>=!]= | [-+*/^()\[\]{{}}|,<>=≤≥] )
     """,
     re.VERBOSE,
@@ -56,8 +58,10 @@ def tokenize(text: str) -> list[Token]:
         message = f"An objective has at most {MAX_LENGTH} characters; this has {len(text):,}."
         raise ObjectiveError(message, (MAX_LENGTH, len(text)))
     plain = "".join(map(_plain, text))
-    heading = _HEADING.match(plain)
-    tokens = _scan(text, plain, heading.end() if heading else 0, len(plain))
+    quoted = _QUOTED.fullmatch(plain)
+    start, end = quoted.span(1) if quoted else (0, len(plain))
+    heading = _HEADING.match(plain, start)
+    tokens = _scan(text, plain, heading.end() if heading else start, end)
     return [*tokens, Token("end", "", (len(text), len(text)))]
 
 
@@ -91,7 +95,7 @@ def _scan(text: str, plain: str, start: int, end: int) -> list[Token]:
             inner = _scan(text, splice(plain, span, lowered), *span)
             tokens += [Token("^", "^", span), Token("{", "{", span), *inner, Token("}", "}", span)]
         elif not match["skip"]:
-            found = _SPELLINGS.get(found, found).removeprefix("\\")
+            found = _SPELLINGS.get(found, found).removeprefix("\\").rpartition(".")[2]
             tokens.append(Token("name" if found.isidentifier() else found, found, span))
         start = match.end()
     return tokens

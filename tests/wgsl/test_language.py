@@ -1,0 +1,186 @@
+"""What people type and paste, and what they are told when it is wrong."""
+
+import re
+from xml.etree import ElementTree
+
+import pytest
+
+from wgsl import ObjectiveError, compile_objective
+from wgsl.parser import MAX_NESTING
+from wgsl.tokens import MAX_LENGTH
+
+SPELLINGS = {
+    "-log(cosh(u))": [
+        "−ln(cosh(u))",
+        "–LOG(COSH(U))",
+        "-log cosh u",
+        "-logcosh(u)",
+        "-Log[Cosh[u]]",
+        r"$-\log\cosh\left(u\right)$",
+        "G(u) = -math.log(np.cosh(u))",
+        "lambda u: -jnp.log(jnp.cosh(u))",
+        '"-log(cosh(u))"',
+        "“-log(cosh(u))”",
+        "-log(cosh(u)).",
+        "\ufeff-log(cosh(u))\r\n",
+        "-\u00a0log\u2061(cosh(𝑢))\u200b",
+        "－ｌｏｇ（ｃｏｓｈ（ｕ））",
+        "-log(cosh(u))  # the default",
+    ],
+    "u^4/4": ["u**4/4", "u⁴÷4", "¼u⁴", r"\frac{u^{4}}{4}", "@(u) u.^4./4;", "pow(u, 4)/4"],
+    "2*pi*u^3": ["2πu³", "2 × π · u^3", r"2\pi \cdot u^3", "2np.pi*u^3", "2u²u pi", "u^3(2pi)"],
+    "abs(u)^2.5": ["|u|^2.5", "∣u∣²·⁵", "np.fabs(u)**(5/2)", "u^2√|u|", r"\lvert u\rvert^{2.5}"],
+    "abs(abs(u) - 1)": ["||u| - 1|"],
+    "abs(u)*abs(u - 1)": ["|u||u - 1|"],
+    "exp(-(u^2)/2)": ["exp(-u^2/2)", "e^(-½u²)", "e^{-u^2/2}", "exp(-.5u^2)", "exp(-5E-1*u^2)"],
+    "log(1 + u^2)": ["np.log1p(np.square(u))", "log[1 + u²]"],
+    "1/cosh(u)^2": ["1/cosh²(u)", "1/cosh^2 u", "sech(u)^2", "cosh(u)⁻²"],
+    "[1 < u]*[u <= 2]": ["[1 < u ≤ 2]", "[2 ≥ u > 1]", r"[1 < u \le 2]"],
+    "u^(2^3)": ["u^2^3"],
+    "(2*e) - u^3": ["2e-u^3"],
+    "relu(u)^3": ["np.maximum(u, 0)**3", "torch.nn.functional.relu(u)**3"],
+}
+
+# Text, what is underlined, part of the message, suggestion.
+MISTAKES = [
+    ("", "", "Type an objective", None),
+    ("log(cosh(u)", "(", "never closed", "log(cosh(u))"),
+    ("u^3)", ")", "closes nothing", "u^3"),
+    ("cosh(u]", "]", "does not match", "cosh(u)"),
+    ("x^4 - exp(x)", "x", "variable is u", "u^4 - exp(u)"),
+    ("a*u^4", "a", "put a number", None),
+    ("1 + coshh(u)", "coshh", "not a known name", "1 + cosh(u)"),
+    ("asinh(u)", "asinh", "The functions are", None),
+    ("u4", "u4", "not a known name", "u^4"),
+    ("usin(u)", "usin", "not a known name", "u*sin(u)"),
+    ("u₂", "₂", "no meaning", None),
+    ("cosh(u)'", "'", "no meaning", None),
+    ("u^3 2", "2", "operator is missing", None),
+    ("sin(u) 2", "2", "operator is missing", "sin(u)*2"),
+    ("1½u³", "½", "operator is missing", None),
+    ("u**", "**", "must follow", None),
+    ("9/4u", "/4u", "ambiguous", "9/4*u"),
+    ("e^2u", "2u", "ambiguous", "e^2*u"),
+    ("sin 2u", "sin 2u", "ambiguous", None),
+    ("log u^2", "log u^", "ambiguous", None),
+    ("|2|u|-1|", "|2|", "two ways", None),
+    ("tanh^-1(u)", "tanh^", "after the argument", None),
+    ("0,5*u^3", "0,5", "with a point", "0.5*u^3"),
+    ("log(1+0,5*u^2)", "0,5", "with a point", "log(1+0.5*u^2)"),
+    ("1,000*u^3", "1,000", "1000 or 1.000", None),
+    ("max(u)", "max(u)", "two arguments", None),
+    ("abs(u) > 3", "abs(u) > 3", "square brackets", "[abs(u) > 3]"),
+    ("[u == 1]", "==", "compare only", None),
+    ("[u > 1 and u < 2]", "and", "indicators", None),
+    ("E[u^4]", "E", "G alone", "(u^4)"),
+    ("np.mean(u**4)", "np.mean", "G alone", "(u**4)"),
+    ("<b>u</b>", "<", "Expected a number", None),
+    ("u^2.5", "u^2.5", "undefined for u < 0", "abs(u)^2.5"),
+    ("(u - 1)^(1/3)", "(u - 1)^(1/3)", "undefined for u < 1", "abs(u - 1)^(1/3)"),
+    ("1 + log(u)", "log(u)", "undefined for u ≤ 0", "1 + log(abs(u))"),
+    ("sqrt(u)^2", "sqrt(u)", "undefined for u < 0", "sqrt(abs(u))^2"),
+    ("log(u^2 - 1)", "log(u^2 - 1)", "for -1 ≤ u ≤ 1", "log(abs(u^2 - 1))"),
+    ("sqrt(90 - u)", "sqrt(90 - u)", "for u > 90", "sqrt(abs(90 - u))"),
+    ("√(|u-1.23|-1e-4)", "√(|u-1.23|-1e-4)", "around u = 1.23", "√(abs(|u-1.23|-1e-4))"),
+    ("log(relu(u))", "log(relu(u))", "undefined for u ≤ 0", None),
+    ("relu(u)/relu(u)", "/relu(u)", "undefined for u ≤ 0", None),
+    ("u/0", "/0", "undefined", None),
+    ("(-2)^u", "(-2)^u", "undefined", None),
+    ("u*exp(1000)", "exp(1000)", "too large for float32", None),
+    ("1e-50*u^3", "1e-50", "too small for float32", None),
+    ("exp(u^4)", "exp(u^4)", "overflows float32", None),
+    ("u - u + 3", "u - u + 3", "does not depend on u", None),
+    ("sign(u)", "sign(u)", "nothing to climb", None),
+    ("sin(u)^2 + cos(u)^2", "sin(u)^2 + cos(u)^2", "nothing to climb", None),
+]
+
+
+@pytest.mark.parametrize(
+    ("plain", "text"), [(plain, text) for plain, texts in SPELLINGS.items() for text in texts]
+)
+def test_other_spellings_mean_the_same(plain, text):
+    assert compile_objective(text).wgsl == compile_objective(plain).wgsl
+
+
+@pytest.mark.parametrize(("text", "underlined", "message", "suggestion"), MISTAKES)
+def test_a_mistake_is_located_and_explained(text, underlined, message, suggestion):
+    with pytest.raises(ObjectiveError, match=re.escape(message)) as caught:
+        compile_objective(text)
+    assert text[slice(*caught.value.span)] == underlined
+    assert caught.value.suggestion == suggestion
+    if suggestion:
+        compile_objective(suggestion)
+
+
+@pytest.mark.parametrize(
+    ("text", "warning"),
+    [
+        ("u", "flat on whitened"),
+        ("2u + 3(u - 1)^2", "flat on whitened"),
+        ("abs(u)^2", "flat on whitened"),
+        ("relu(u)^2 + relu(-u)^2", "flat on whitened"),
+        ("1/(u - 1.234)^2", "unbounded at u = 1.234"),
+        ("log(abs(u))", "unbounded at u = 0"),
+        ("tan(u)", "unbounded at u = 1.571"),
+        ("exp(u^2)", "overflows float32 at u = 9.5"),
+        ("relu(u)^2", None),
+        ("u^2 + 1e-4*u^4", None),
+        ("u^2 + [u > 3]", None),
+        ("sin(u)/u", None),
+        ("u*log(abs(u))", None),
+        ("sqrt(1 - cos(u)^2)", None),
+    ],
+)
+def test_warnings(text, warning):
+    objective = compile_objective(text)
+    assert [warning in given for given in objective.warnings] == [True] * bool(warning)
+    assert objective.is_flat == (warning == "flat on whitened")
+
+
+def test_limits_are_as_stated():
+    compile_objective("u^3".ljust(MAX_LENGTH))
+    with pytest.raises(ObjectiveError, match=f"at most {MAX_LENGTH} characters"):
+        compile_objective("u^3".ljust(MAX_LENGTH + 1))
+    compile_objective("sin(" * MAX_NESTING + "u" + ")" * MAX_NESTING)
+    with pytest.raises(ObjectiveError, match=f"at most {MAX_NESTING} levels"):
+        compile_objective("sin(" * (MAX_NESTING + 1) + "u" + ")" * (MAX_NESTING + 1))
+
+
+@pytest.mark.parametrize("opening", ["(", "|", "-", "u^", "√", "sin^2", r"\frac{", "E[", "sin^{2"])
+def test_every_way_of_nesting_is_limited(opening):
+    with pytest.raises(ObjectiveError):
+        compile_objective(opening * (MAX_LENGTH // len(opening) - 1) + "u")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "".join(f"|u-.{k}|" for k in range(1, 51)),
+        "[0<" * 15 + "u" + "<1]" * 15,
+        "1/(1+" * 15 + "u^2" + ")" * 15,
+    ],
+    ids=["long product", "nested chains", "continued fraction"],
+)
+def test_the_code_does_not_blow_up(text):
+    assert compile_objective(text).wgsl.count("\n") < 8 * len(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("((u))^3 - (u - 1)", "u^3−(u−1)"),
+        ("(-u)^3 - -u^2", "(−u)^3−(−u^2)"),
+        ("e^-u^2/2", "{e^−u^2 over 2}"),
+        ("(1 + u)/2/(3 + u^2)*u", "{{1+u over 2} over 3+u^2}⋅u"),
+        ("(u^3)^2*2^u", "(u^3)^2⋅2^u"),
+        ("[1 < |u| <= pi]", "[1<|u|≤π]"),
+        ("ln(max(u, 1))", "log(max(u,1))"),
+    ],
+)
+def test_typesetting_shows_how_the_text_was_read(text, expected):
+    def flattened(element):
+        parts = [flattened(child) for child in element]
+        form = {"mfrac": "{{{} over {}}}", "msup": "{}^{}"}.get(element.tag)
+        return form.format(*parts) if form else element.text or "".join(parts)
+
+    assert flattened(ElementTree.fromstring(compile_objective(text).mathml)) == f"G(u)={expected}"
