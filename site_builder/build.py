@@ -1,5 +1,6 @@
 """Builds the static site."""
 
+import os
 import shutil
 from collections.abc import Sequence
 from importlib import import_module
@@ -12,10 +13,10 @@ from site_builder.paths import ASSETS, PACKAGE, ROOT, TEMPLATES
 from site_builder.site import Site
 
 PAGES = {
-    "index": ("olshausen",),
     "results": ("olshausen",),
     "live": ("cifar10", "olshausen"),
     "slow": (),
+    "index": (),
 }
 """The modules of `site_builder.pages`, each with a `build(site)`, and the data sets it reads."""
 
@@ -40,7 +41,8 @@ def build_site(
         site = Site(output.draft, None if runs is None else Path(runs), bundle_olshausen, assets)
         data = [site.images(name).fingerprint for page in pages for name in PAGES[page]]
         code = (PACKAGE, TEMPLATES, assets, ROOT / "runs", ROOT / "wgsl")
-        inputs = fingerprint(*code, site.runs, data, bundle_olshausen, pages)
+        options = (bundle_olshausen, pages, os.environ.get("GABORLAB_PYODIDE_PYTHON"))
+        inputs = fingerprint(*code, site.runs, data, options)
         if not output.is_current(inputs):
             shutil.copytree(assets, site.folder / "assets", copy_function=shutil.copyfile)
             for page in pages:

@@ -47,4 +47,15 @@ def duration(seconds: float) -> str:
     return f"{seconds:.0f} s" if seconds >= 9.95 else f"{float(f'{seconds:.2g}'):g} s"
 
 
-FILTERS = {f.__name__: f for f in (fixed, count, percent, scientific, duration)}
+def setting(value: object) -> str:
+    """A knob's value, in full."""
+    if isinstance(value, bool):
+        return "on" if value else "off"
+    if isinstance(value, int | float):
+        return f"{value:,}".removesuffix(".0")
+    return str(value) or MISSING
+
+
+FILTERS: dict[str, Callable[..., str]] = {
+    f.__name__: f for f in (fixed, count, percent, scientific, duration, setting)
+}

@@ -26,7 +26,9 @@ def tex(source: str, display: bool = False) -> Markup:
 
 def markdown(text: str) -> Markup:
     """`$…$` is inline TeX, and `$$…$$` is displayed."""
-    converter = Markdown(extensions=["attr_list", "fenced_code", "md_in_html", "smarty", "tables"])
+    converter = Markdown(
+        extensions=["attr_list", "def_list", "fenced_code", "md_in_html", "smarty", "tables"]
+    )
     maths = _Maths(r"(?<!\\)(\$\$?)(.+?)\1", converter)
     converter.inlinePatterns.register(maths, "maths", _MATHS_PRIORITY)
     return Markup(converter.convert(text))

@@ -1,5 +1,6 @@
 """What a page's module is given: a folder to fill, templates, images and a cache."""
 
+import hashlib
 import json
 import shutil
 import tempfile
@@ -49,7 +50,13 @@ class Site:
         self._place(path).write_bytes(content.encode() if isinstance(content, str) else content)
 
     def write_json(self, path: str, value: object) -> None:
-        self.write(path, json.dumps(value, separators=(",", ":"), allow_nan=False))
+        self.write(path, json_bytes(value))
+
+    def write_named(self, folder: str, suffix: str, content: bytes) -> str:
+        """Write a file named for its content, which no browser can have a stale copy of."""
+        name = hashlib.sha256(content).hexdigest()[:16] + suffix
+        self.write(f"{folder}/{name}", content)
+        return name
 
     def write_files(self, folder: str, files: Files) -> None:
         for name, content in files.items():
@@ -87,6 +94,10 @@ class Site:
         target = self.folder / path
         target.parent.mkdir(parents=True, exist_ok=True)
         return target
+
+
+def json_bytes(value: object) -> bytes:
+    return json.dumps(value, separators=(",", ":"), allow_nan=False).encode()
 
 
 def _keep(files: Files, key: bytes, slot: Path) -> None:

@@ -58,7 +58,7 @@ def build_pages(tmp_path_factory):
     """build_pages("live", ..., **options) bundles and builds those pages, and gives the folder."""
     from site_builder.build import build_site
 
-    bundles = {"results": "viewer", "index": "viewer"}
+    bundles = {"results": "viewer", "index": "home"}
 
     def build(*pages, **options):
         folder = tmp_path_factory.mktemp("site")

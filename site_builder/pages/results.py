@@ -1,0 +1,65 @@
+"""Page 01: every run, a tab for each method."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from site_builder.pages.live_settings import live_link
+from site_builder.results.data_sets import data_sets
+from site_builder.results.glossary import page_of
+from site_builder.results.links import run_link
+from site_builder.results.pictures import evenly_spaced, tiles_png
+from site_builder.results.run_files import FOLDER, write_run
+from site_builder.results.shelves import Shelf, has_tiles, read_shelves
+from site_builder.results.sweeps import sweep
+from site_builder.results.variants import catalogue
+from site_builder.site import Site, json_bytes
+
+_OVERVIEW_TILES = 36
+
+
+@dataclass(frozen=True)
+class Tab:
+    shelf: Shelf
+    page: str
+    settings: dict[str, Any]
+    """What the tab's script is given."""
+    picture: str | None
+    live: str | None
+
+
+def build(site: Site) -> None:
+    shelves = read_shelves(site.runs)
+    tabs, comparable = [], []
+    for shelf in shelves:
+        files = {record.name: write_run(site, shelf, record) for record in shelf.records}
+        tabs.append(_tab(site, shelf, files))
+        runs = {record.name: files[record.name] for record in shelf.records if has_tiles(record)}
+        if runs:
+            title, shown = f"{shelf.tab} {shelf.method.title}", shelf.shown.name
+            comparable.append({"title": title, "shown": shown, "files": list(runs.items())})
+    site.render(
+        "01-sparse-coding/index.html",
+        "results/index.html",
+        tabs=tabs,
+        run_count=sum(len(shelf.records) for shelf in shelves),
+        data_sets=data_sets(site, shelves),
+        comparable=comparable and site.write_named(FOLDER, ".json", json_bytes(comparable)),
+        live_times={},
+        run_link=run_link,
+    )
+
+
+def _tab(site: Site, shelf: Shelf, files: dict[str, str]) -> Tab:
+    shown, basis = shelf.shown, shelf.shown_run.basis
+    settings = {
+        "catalogue": site.write_named(FOLDER, ".json", json_bytes(catalogue(shelf, files))),
+        "order": shelf.method.order,
+        "curves": shelf.glossary.entries["curves"],
+        "units": shelf.glossary.entries["units"],
+        "sweep": sweep(shelf),
+    }
+    picture = None
+    if basis is not None:
+        picture = site.write_named(FOLDER, ".png", tiles_png(evenly_spaced(basis, _OVERVIEW_TILES)))
+    live = live_link(shown.method, shown.knobs, shown.images["name"])
+    return Tab(shelf, page_of(shown.method), settings, picture, live)

@@ -1,0 +1,1 @@
+"""Turns stored runs into what the results page shows."""

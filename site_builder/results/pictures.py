@@ -1,0 +1,41 @@
+"""Images and tiles as the files that a page shows."""
+
+import io
+
+import numpy as np
+from PIL import Image
+
+from runs.arrays import Floats
+from runs.store import sheet
+
+THUMBNAIL_SIDE = 200
+_FAINT = 40
+
+
+def tiles_png(tiles: Floats) -> bytes:
+    """A sheet whose gaps, and units not yet begun, let the page show through."""
+    opacity = np.where(tiles.any(axis=(1, 2), keepdims=True), -1.0, 0.0) * np.ones_like(tiles)
+    alpha = 255 - sheet(opacity)
+    alpha[(alpha > 0) & (alpha < 255)] = _FAINT
+    return _encoded(Image.fromarray(np.dstack([sheet(tiles), alpha])), "PNG")
+
+
+def evenly_spaced(tiles: Floats, count: int) -> Floats:
+    """A fair sample of a run: from its first unit to its last."""
+    return tiles.take(np.unique(np.linspace(0, len(tiles) - 1, count).round().astype(int)), axis=0)
+
+
+def thumbnail_jpeg(image: Floats) -> bytes:
+    picture = Image.fromarray(np.ascontiguousarray(image, np.float32))
+    picture.thumbnail((THUMBNAIL_SIDE, THUMBNAIL_SIDE))
+    small = np.asarray(picture)
+    # A whitened image has a few extreme pixels, which would leave all the others mid-grey.
+    low, high = np.percentile(small, [0.5, 99.5])
+    greys = np.clip((small - low) / ((high - low) or 1), 0, 1)
+    return _encoded(Image.fromarray(np.rint(255 * greys).astype(np.uint8)), "JPEG", quality=85)
+
+
+def _encoded(picture: Image.Image, kind: str, **options: int) -> bytes:
+    file = io.BytesIO()
+    picture.save(file, kind, **options)
+    return file.getvalue()

@@ -1,0 +1,111 @@
+"""The two files that the browser loads for a run: its numbers, and its tiles."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from runs.arrays import Array
+from runs.job import command_for
+from runs.store import HISTOGRAM_EDGES, Record, Run, pack_tiles
+from site_builder.formats import count, duration, setting
+from site_builder.pages.live_settings import live_link
+from site_builder.results.shelves import Shelf, has_tiles
+from site_builder.site import Site, json_bytes
+from wgsl import compile_objective
+
+FOLDER = "01-sparse-coding/data"
+
+_CONTRAST_POINTS = 801
+
+
+def write_run(site: Site, shelf: Shelf, record: Record) -> str:
+    """Returns the name of the file of numbers, which names the file of tiles."""
+    run = shelf.load(record)
+    tiles = site.write_named(FOLDER, ".npz", pack_tiles(run)) if has_tiles(record) else None
+    glossary = shelf.glossary
+    link = live_link(record.method, record.knobs, record.images["name"])
+    # The path to someone's images is no business of the site's visitors.
+    without_path = replace(record, images=record.images | {"source": record.images["name"]})
+    details = {
+        "name": record.name,
+        "tiles": tiles,
+        "size": run.gabors.size,
+        "hasHistory": run.has_history,
+        "steps": record.steps,
+        "timeLabel": shelf.method.time_label,
+        "line": _line(shelf, record),
+        "scores": [
+            (glossary.metric_label(name), glossary.metric_text(name, record))
+            for name in glossary.metrics
+        ],
+        "knobs": {name: setting(value) for name, value in record.knobs.items()},
+        "warning": _warning(run),
+        "command": command_for(without_path),
+        "live": link and f"../{link}",
+        "curves": record.curves,
+        "gabors": {name: numbers(values) for name, values in run.gabors.columns().items()},
+        "units": {name: numbers(values) for name, values in run.per_unit.items()},
+        "projections": _projections(run),
+    }
+    return site.write_named(FOLDER, ".json", json_bytes(details))
+
+
+def numbers(values: Array) -> list[Any]:
+    """For JSON: four digits, and None for what is not finite."""
+    if values.dtype.kind != "f":
+        return list(values.tolist())
+    finite = np.isfinite(values)
+    wide = np.where(finite, values, 0).astype(float)
+    scale = 10 ** np.maximum(3 - np.floor(np.log10(np.abs(wide) + 1e-300)), 0).clip(max=22)
+    return list(np.where(finite, np.round(wide * scale) / scale, np.array(None)).tolist())
+
+
+def _line(shelf: Shelf, record: Record) -> str:
+    units, dims = record.metrics["units"], record.metrics["dims"]
+    shared = f", shared with {count(record.shared_with)} other" if record.shared_with else ""
+    return (
+        f"{count(units)} units in {count(dims)} dimensions, on {record.images['name']}; "
+        f"{count(record.steps[-1])} {shelf.method.time_label.removesuffix(', cumulative')} "
+        f"in {duration(record.seconds)} on {record.hardware}"
+        f"{shared and shared + (' run' if record.shared_with == 1 else ' runs')}."
+    )
+
+
+def _warning(run: Run) -> str:
+    record, sentences = run.record, []
+    if record.diverged_at is not None:
+        sentences.append(
+            f"This run diverged at step {count(record.diverged_at)}. "
+            "What is shown is its last finite checkpoint."
+        )
+    elif record.converged is False and "converged" in run.per_unit:
+        converged = run.per_unit["converged"]
+        sentences.append(
+            f"{count((~converged).sum())} of {count(len(converged))} units used up their steps "
+            "without meeting the tolerance."
+        )
+    elif record.converged is False:
+        sentences.append("This run used up its steps without converging.")
+    if not has_tiles(record):
+        sentences.append("Only this run's measures were kept, so it has charts but no tiles.")
+    return " ".join(sentences)
+
+
+def _projections(run: Run) -> dict[str, Any] | None:
+    """The histograms, with G on a grid wide enough for the unit of greatest variance."""
+    if run.histograms is None:
+        return None
+    limit = float(HISTOGRAM_EDGES[-1])
+    reach = limit * float(np.sqrt(np.nan_to_num(run.per_unit["variance"], posinf=0).max()))
+    contrast = compile_objective(run.record.knobs["contrast"]).evaluator(np, 0)
+    return {
+        "counts": run.histograms.tolist(),
+        "patches": run.record.knobs["patches"],
+        "limit": limit,
+        "whitened": run.record.knobs["whiten"],
+        "reach": reach,
+        "contrast": numbers(contrast(np.linspace(-reach, reach, _CONTRAST_POINTS))[0]),
+        "gaussianContrast": run.record.metrics["gaussian_contrast"],
+        "gaussianTailMass": run.record.metrics["gaussian_tail_mass"],
+    }

@@ -1,0 +1,112 @@
+"""The table and the menus of a method's runs. Both follow from which knobs differ between them."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from runs.store import Record
+from site_builder.formats import count, duration, setting
+from site_builder.results.shelves import Shelf
+
+_DATA_KNOBS = ("whiten", "orientation")
+_EARLY_KNOBS = ("nonlinearity", "contrast", "alpha", "rate", "dims")
+_LATE_KNOBS = ("steps", "seed")
+
+Cell = tuple[Any, str]
+"""What to sort by, and what to print."""
+
+
+@dataclass(frozen=True)
+class Column:
+    label: str
+    cell: Callable[[Record], Cell]
+    numeric: bool = True
+
+
+def catalogue(shelf: Shelf, files: Mapping[str, str]) -> dict[str, Any]:
+    """All that a tab knows of its runs before it loads one."""
+    settings = _settings(shelf)
+    telling = _telling(settings, shelf.records)
+    columns = telling + _outcomes(shelf)
+    by_name = Column("run", lambda run: (run.name, run.name), numeric=False)
+    menus = _telling([*settings, by_name], shelf.featured)
+    featured = {record.name for record in shelf.featured}
+
+    def place(record: Record) -> list[Any]:
+        return [column.cell(record)[0] for column in telling]
+
+    return {
+        "shown": shelf.shown.name,
+        "columns": [{"label": column.label, "numeric": column.numeric} for column in columns],
+        "menus": [menu.label for menu in menus],
+        "runs": [
+            {
+                "name": record.name,
+                "file": files[record.name],
+                "cells": [column.cell(record) for column in columns],
+                "choices": [menu.cell(record) for menu in menus]
+                if record.name in featured
+                else None,
+            }
+            for record in sorted(shelf.records, key=place)
+        ],
+    }
+
+
+def _settings(shelf: Shelf) -> list[Column]:
+    """The data, then the method's form, its objective, its size and last its budget."""
+    several_sets = len({record.images["name"] for record in shelf.records}) > 1
+
+    def data(record: Record) -> Cell:
+        whiten, orientation = (record.knobs.get(name) for name in _DATA_KNOBS)
+        words = [
+            record.images["name"] if several_sets or whiten is None else None,
+            None if whiten is None else "whitened" if whiten else "unwhitened",
+            None if orientation == "upright" else orientation,
+        ]
+        text = ", ".join(word for word in words if word)
+        return f"{whiten is False:d}{text}", text
+
+    def column(name: str, default: object) -> Column:
+        def cell(record: Record) -> Cell:
+            value = record.knobs.get(name, default)
+            return value, setting(value)
+
+        return Column(shelf.glossary.knob_label(name), cell, type(default) in (int, float))
+
+    defaults = {knob.name: knob.default for knob in shelf.knobs if knob.name not in _DATA_KNOBS}
+    switches = [name for name, default in defaults.items() if isinstance(default, bool)]
+    others = [name for name in defaults if name not in _LATE_KNOBS]
+    names = dict.fromkeys([*switches, *_EARLY_KNOBS, *others, *_LATE_KNOBS])
+    knobs = [column(name, defaults[name]) for name in names if name in defaults]
+    return [Column("data", data, numeric=False), *knobs]
+
+
+def _telling(columns: list[Column], records: list[Record]) -> list[Column]:
+    """The columns that tell apart some runs which those to their left do not."""
+    kept = []
+    keys: list[tuple[object, ...]] = [()] * len(records)
+    for column in columns:
+        longer = [(*key, column.cell(run)[1]) for key, run in zip(keys, records, strict=True)]
+        if len(set(longer)) > len(set(keys)):
+            kept.append(column)
+            keys = longer
+    return kept
+
+
+def _outcomes(shelf: Shelf) -> list[Column]:
+    glossary = shelf.glossary
+
+    def metric(name: str) -> Column:
+        return Column(
+            glossary.metric_label(name),
+            lambda record: (record.metrics.get(name), glossary.metric_text(name, record)),
+        )
+
+    columns = [
+        *map(metric, glossary.metrics),
+        Column("time", lambda record: (record.seconds, duration(record.seconds))),
+    ]
+    if any(record.diverged_at is not None for record in shelf.records):
+        columns.append(Column("diverged at", lambda run: (run.diverged_at, count(run.diverged_at))))
+    return columns

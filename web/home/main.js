@@ -1,0 +1,28 @@
+// The front page: plays one run, once.
+import { find } from "../shared/dom.js";
+import { unpackTiles } from "../shared/keyframes.js";
+import { TimeSlider } from "../shared/slider.js";
+import { paintTiles } from "../shared/tiles.js";
+
+const MOST_COLUMNS = 10;
+
+const figure = document.getElementById("hero");
+if (figure) {
+  const run = JSON.parse(figure.dataset.run ?? "");
+  const tiles = await unpackTiles(await fetch(run.tiles));
+  const columns = Math.min(MOST_COLUMNS, Math.floor(Math.sqrt(tiles.units)));
+  const canvas = find(figure, "canvas", HTMLCanvasElement);
+
+  /** @param {number} checkpoint */
+  const draw = (checkpoint) => {
+    const all = tiles.at("basis", checkpoint + tiles.checkpoints - run.steps.length);
+    paintTiles(canvas, all.subarray(0, (columns * tiles.size) ** 2), tiles.size, columns);
+  };
+
+  const slider = new TimeSlider(find(figure, "div"), draw);
+  slider.setSteps(run.steps, run.timeLabel);
+  draw(slider.checkpoint);
+  if (run.steps.length > 1 && matchMedia("(prefers-reduced-motion: no-preference)").matches) {
+    slider.play();
+  }
+}

@@ -1,0 +1,80 @@
+// The page's state lives in its address: #01c?v=1&run=NAME&t=40&unit=7&view=filters
+
+const FORMAT = "1";
+// Browsers refuse to rewrite the address as often as a slider moves.
+const WRITE_DELAY_MILLISECONDS = 200;
+
+/** @typedef {Record<string, string | undefined>} Settings What is left out has its default. */
+/** @typedef {{tab: string, settings: Settings}} Address */
+/** @typedef {(changes: Settings) => void} Change */
+
+/**
+ * @param {string} hash
+ * @returns {Address}
+ */
+export function parse(hash) {
+  const [tab, ...query] = hash.slice(1).split("?");
+  const { v: _, ...settings } = Object.fromEntries(new URLSearchParams(query.join("?")));
+  return { tab, settings };
+}
+
+/** @param {Address} address */
+export function href({ tab, settings }) {
+  const given = /** @type {string[][]} */ (Object.entries(settings).filter(([, value]) => value));
+  return given.length ? `#${tab}?${new URLSearchParams([["v", FORMAT], ...given])}` : `#${tab}`;
+}
+
+/**
+ * Addresses count from 1, as the page does.
+ * @param {string | undefined} text
+ * @param {number} length
+ * @returns {number | undefined} counted from 0; undefined if it is not one of so many
+ */
+export function indexFrom(text, length) {
+  const number = Number(text);
+  return Number.isInteger(number) && number >= 1 && number <= length ? number - 1 : undefined;
+}
+
+/** @param {number | null} index */
+export const textFrom = (index) => (index === null ? undefined : String(index + 1));
+
+/** Keeps the browser's history, in which one gesture, such as a drag, is one entry. */
+export class Journal {
+  /** @type {string | undefined} */
+  #gesture;
+  /** @type {string | undefined} */
+  #unwritten;
+  /** @type {ReturnType<typeof setTimeout> | undefined} */
+  #timer;
+
+  /** @param {(address: Address) => void} onTravel for Back, Forward and links */
+  constructor(onTravel) {
+    addEventListener("click", () => this.#flush(), { capture: true });
+    addEventListener("popstate", () => {
+      this.#gesture = this.#unwritten = undefined;
+      onTravel(parse(location.hash));
+    });
+  }
+
+  /**
+   * @param {Address} address
+   * @param {string} [gesture] the entry is replaced if the last one came from the same gesture
+   */
+  record(address, gesture) {
+    if (gesture && gesture === this.#gesture) {
+      this.#unwritten = href(address);
+      this.#timer ??= setTimeout(() => this.#flush(), WRITE_DELAY_MILLISECONDS);
+      return;
+    }
+    this.#flush();
+    if (href(address) === location.hash) return;
+    history.pushState(null, "", href(address));
+    this.#gesture = gesture;
+  }
+
+  #flush() {
+    clearTimeout(this.#timer);
+    if (this.#unwritten) history.replaceState(null, "", this.#unwritten);
+    this.#timer = this.#unwritten = undefined;
+  }
+}

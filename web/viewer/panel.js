@@ -1,0 +1,69 @@
+import { find } from "../shared/dom.js";
+
+/** A tab's element, and the rule that what it shows is what was last asked of it. */
+export class Panel {
+  #requests = 0;
+
+  /** @param {HTMLElement} element */
+  constructor(element) {
+    this.element = element;
+  }
+
+  /**
+   * @template {Element} [Kind=HTMLElement]
+   * @param {string} name
+   * @param {new () => Kind} [kind]
+   */
+  part(name, kind) {
+    return find(this.element, `[data-part="${name}"]`, kind);
+  }
+
+  /** @param {string} name */
+  parts(name) {
+    return /** @type {HTMLElement[]} */ ([
+      ...this.element.querySelectorAll(`[data-part="${name}"]`),
+    ]);
+  }
+
+  /**
+   * Hides what follows the run until `load` is done, then shows the result, unless something
+   * else has been asked for meanwhile.
+   * @template T
+   * @param {(isWanted: () => boolean) => Promise<T>} load
+   * @param {(loaded: T) => void} show
+   */
+  async present(load, show) {
+    const request = ++this.#requests;
+    const isWanted = () => request === this.#requests;
+    this.element.dataset.state = "loading";
+    this.part("failure").hidden = true;
+    /** @type {T} */
+    let loaded;
+    try {
+      loaded = await load(isWanted);
+    } catch (error) {
+      if (isWanted()) this.#fail(/** @type {Error} */ (error));
+      return;
+    }
+    if (!isWanted()) return;
+    this.element.dataset.state = "ready";
+    show(loaded);
+  }
+
+  /** @param {Error} error */
+  #fail(error) {
+    this.element.dataset.state = "failed";
+    this.part("failure").hidden = false;
+    this.part("failure").textContent =
+      error instanceof UnknownRun
+        ? error.message
+        : `The run could not be loaded. Reload the page to try again. (${error.message})`;
+  }
+}
+
+export class UnknownRun extends Error {
+  /** @param {string} name */
+  constructor(name) {
+    super(`There is no run called “${name}” here. Choose another.`);
+  }
+}

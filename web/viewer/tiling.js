@@ -1,0 +1,167 @@
+// How a run's Gabors cover position, orientation, frequency and shape.
+import { dot, frame, gridX, gridY, line, link, text } from "@observablehq/plot";
+import { chart } from "../shared/charts.js";
+import { count } from "../shared/format.js";
+import { isGabor } from "../shared/gabor.js";
+import { fitsOf } from "./runs.js";
+
+/** @typedef {import("./runs.js").GaborFit & {isChosen: boolean}} Fit */
+
+const HEIGHT = 300;
+const FAINT = { strokeOpacity: 0.25 };
+const USUAL_SHAPES = 1.5;
+
+const colour = (/** @type {Fit} */ fit) => (fit.isChosen ? "var(--series-2)" : "var(--series-1)");
+const DOTS = {
+  fill: colour,
+  fillOpacity: (/** @type {Fit} */ fit) => (fit.isChosen ? 1 : 0.6),
+  r: (/** @type {Fit} */ fit) => (fit.isChosen ? 5 : 2.5),
+  sort: { channel: /** @type {const} */ ("r") },
+};
+
+/**
+ * @param {import("./panel.js").Panel} panel
+ * @param {import("./runs.js").Run} run
+ * @param {number} chosen
+ */
+export function showTiling(panel, run, chosen) {
+  const all = fitsOf(run).map((fit, unit) => ({
+    ...fit,
+    isChosen: unit === chosen && !!run.tiles,
+  }));
+  const fits = all.filter(isGabor);
+  const marked = fits.some(({ isChosen }) => isChosen) ? ` Unit ${chosen + 1} is in orange.` : "";
+  panel.part("coverage").textContent =
+    `A good code has a unit for every place, angle and scale. Of this run's ${count(all.length)} ` +
+    `units, ${fits.length ? `the ${count(fits.length)} with R² above 0.8 are plotted` : "none is a Gabor"}.${marked}`;
+  panel.part("tiling").hidden = fits.length === 0;
+  chart(panel.part("positions"), "The positions of the Gabors", (width) =>
+    positions(fits, run.size, width),
+  );
+  chart(panel.part("frequencies"), "Their orientations and frequencies", (width) =>
+    frequencies(fits, width),
+  );
+  chart(panel.part("shapes"), "Their shapes", (width) => shapes(fits, width));
+}
+
+/**
+ * Margins that leave a square to draw in.
+ * @param {number} width
+ */
+function square(width) {
+  const side = Math.min(HEIGHT - 64, width - 58);
+  return {
+    height: side + 64,
+    marginRight: width - side - 44,
+    r: { type: /** @type {const} */ ("identity") },
+  };
+}
+
+/**
+ * @param {Fit} fit
+ * @param {number} length
+ * @returns {[right: number, up: number]}
+ */
+function alongStripes({ orientation }, length) {
+  const angle = (orientation * Math.PI) / 180;
+  return [length * Math.cos(angle), length * Math.sin(angle)];
+}
+
+/**
+ * @param {Fit[]} fits
+ * @param {number} size
+ * @param {number} width
+ */
+function positions(fits, size, width) {
+  const half = (/** @type {Fit} */ fit) =>
+    alongStripes(fit, Math.min(fit.sigma_along, size / 2) / 3);
+  const domain = [-1.5, size + 0.5];
+  return {
+    ...square(width),
+    x: { label: "column", domain },
+    y: { label: "row", domain, reverse: true },
+    marks: [
+      frame(FAINT),
+      link(fits, {
+        x1: (fit) => fit.x - half(fit)[0],
+        x2: (fit) => fit.x + half(fit)[0],
+        y1: (fit) => fit.y + half(fit)[1],
+        y2: (fit) => fit.y - half(fit)[1],
+        stroke: colour,
+        strokeOpacity: DOTS.fillOpacity,
+        strokeWidth: (fit) => (fit.isChosen ? 4 : 1.5),
+        strokeLinecap: "round",
+        clip: true,
+      }),
+    ],
+  };
+}
+
+/**
+ * @param {Fit[]} fits
+ * @param {number} width
+ */
+function frequencies(fits, width) {
+  const rings = Math.ceil(10 * Math.max(0.1, ...fits.map(({ frequency }) => frequency)));
+  const radii = Array.from({ length: rings }, (_, ring) => (ring + 1) / 10);
+  const outer = rings / 10;
+  const at = (/** @type {number} */ orientation, /** @type {number} */ radius) =>
+    alongStripes(/** @type {Fit} */ ({ orientation }), radius);
+  const degrees = Array.from({ length: 121 }, (_, i) => 3 * i);
+  const spokes = [0, 45, 90, 135];
+  // Stripes have no direction, so each unit appears twice, on opposite sides.
+  const twice = fits.flatMap((fit) => [fit, { ...fit, frequency: -fit.frequency }]);
+  return {
+    ...square(width),
+    x: { axis: null, domain: [-outer, outer] },
+    y: { axis: null, domain: [-outer, outer] },
+    marginLeft: 44,
+    marks: [
+      radii.map((radius) =>
+        line(
+          degrees.map((angle) => at(angle, radius)),
+          FAINT,
+        ),
+      ),
+      spokes.map((angle) => line([at(angle, -outer), at(angle, outer)], FAINT)),
+      text(
+        spokes.map((angle) => at(angle, 1.12 * outer)),
+        { text: spokes.map((angle) => `${angle}°`) },
+      ),
+      dot(twice, {
+        ...DOTS,
+        x: (fit) => alongStripes(fit, fit.frequency)[0],
+        y: (fit) => alongStripes(fit, fit.frequency)[1],
+      }),
+      text(
+        radii.map((radius) => at(-67, radius)),
+        { text: radii.map(String), stroke: "var(--paper)", fill: "currentColor" },
+      ),
+    ],
+  };
+}
+
+/**
+ * @param {Fit[]} fits
+ * @param {number} width
+ */
+function shapes(fits, width) {
+  const nx = (/** @type {Fit} */ fit) => fit.sigma_across * fit.frequency;
+  const ny = (/** @type {Fit} */ fit) => fit.sigma_along * fit.frequency;
+  const most = Math.max(USUAL_SHAPES, ...fits.flatMap((fit) => [nx(fit), ny(fit)]));
+  const domain = [0, Math.ceil(2 * most) / 2];
+  return {
+    ...square(width),
+    x: { label: "nx = σ across × frequency", domain },
+    y: { label: "ny = σ along × frequency", domain },
+    marks: [
+      gridX({ ticks: 4 }),
+      gridY({ ticks: 4 }),
+      line(
+        domain.map((end) => [end, end]),
+        { strokeDasharray: "3 3", strokeWidth: 1 },
+      ),
+      dot(fits, { ...DOTS, x: nx, y: ny }),
+    ],
+  };
+}
