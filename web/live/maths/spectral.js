@@ -1,0 +1,101 @@
+// The twin of runs/data/spectral.py.
+
+import { dot, multiplyRows, transpose } from "./vectors.js";
+
+const CUTOFF = 0.4;
+const PIXEL_VARIANCE = 0.1;
+const LOW_BAND = [0.03, 0.1];
+const HIGH_BAND = [0.2, 0.3];
+const STEEPEST_WHITENED = 7;
+
+/**
+ * Filters by R(f) = f·exp(−(f/f₀)⁴), then scales the whole set to a pixel variance of 0.1.
+ * Images whose spectrum is already flat are only centred and scaled.
+ * @param {import("./patches.js").ImageSet} images
+ * @param {(done: number) => Promise<void>} breathe Awaited after each image, with the share done.
+ */
+export async function whitenSpectrum(images, breathe) {
+  const pixels = new Float32Array(images.pixels);
+  const bands = [LOW_BAND, HIGH_BAND].map(([from, to]) => ({ from, to, power: 0, count: 0 }));
+  for (const { image, transform, done } of eachImage(pixels, images.shapes)) {
+    image.set(transform.forward(image));
+    for (const band of bands) {
+      transform.frequencies.forEach((f, i) => {
+        if (f <= band.from || f >= band.to) return;
+        band.power += image[i] ** 2;
+        band.count++;
+      });
+    }
+    await breathe(done / 2);
+  }
+  const [low, high] = bands.map(({ power, count }) => power / Math.max(count, 1));
+  const isFlat = low < STEEPEST_WHITENED * high;
+  for (const { image, transform, done } of eachImage(pixels, images.shapes)) {
+    const response = isFlat ? transform.frequencies.map(Math.sign) : transform.response;
+    image.set(transform.inverse(image.map((value, i) => value * response[i])));
+    await breathe((1 + done) / 2);
+  }
+  const gain = Math.sqrt((PIXEL_VARIANCE * pixels.length) / dot(pixels, pixels));
+  return { ...images, pixels: pixels.map((value) => gain * value), spectrallyWhitened: true };
+}
+
+/**
+ * @param {Float32Array} pixels
+ * @param {[number, number][]} shapes
+ */
+function* eachImage(pixels, shapes) {
+  let end = 0;
+  let transform = new CosineTransform(1, 1);
+  for (const [height, width] of shapes) {
+    if (height !== transform.height || width !== transform.width) {
+      transform = new CosineTransform(height, width);
+    }
+    end += height * width;
+    yield {
+      image: pixels.subarray(end - height * width, end),
+      transform,
+      done: end / pixels.length,
+    };
+  }
+}
+
+/** The orthonormal transform of images of one shape. */
+class CosineTransform {
+  /**
+   * @param {number} height
+   * @param {number} width
+   */
+  constructor(height, width) {
+    this.height = height;
+    this.width = width;
+    this.frequencies = Float32Array.from({ length: height * width }, (_, i) =>
+      Math.hypot(Math.floor(i / width) / (2 * height), (i % width) / (2 * width)),
+    );
+    this.response = this.frequencies.map((f) => f * Math.exp(-((f / CUTOFF) ** 4)));
+    const [down, across] = [cosines(height), cosines(width)];
+    this.forward = this.#separable(down, across);
+    this.inverse = this.#separable(transpose(down, height), transpose(across, width));
+  }
+
+  /**
+   * Each product transforms the rows and transposes, so two of them transform the image.
+   * @param {Float32Array} down
+   * @param {Float32Array} across
+   * @returns {(image: Float32Array) => Float32Array}
+   */
+  #separable(down, across) {
+    return (image) => multiplyRows(down, multiplyRows(across, image, this.width), this.height);
+  }
+}
+
+/**
+ * One frequency in each row.
+ * @param {number} side
+ */
+function cosines(side) {
+  return Float32Array.from({ length: side * side }, (_, i) => {
+    const frequency = Math.floor(i / side);
+    const weight = Math.sqrt((frequency ? 2 : 1) / side);
+    return weight * Math.cos((Math.PI * frequency * ((i % side) + 0.5)) / side);
+  });
+}

@@ -1,0 +1,123 @@
+// The table of settings that the site's builder writes, and how typed values are read against it.
+
+import { count } from "../../shared/format.js";
+
+/** @typedef {number | boolean | string} Value */
+
+/**
+ * @typedef {object} Knob
+ * @property {string} name As in `gaborlab run --set`.
+ * @property {string} label
+ * @property {string} help
+ * @property {"int" | "float" | "bool" | "str"} type
+ * @property {Value} default
+ * @property {Value | null} commandDefault What the command line takes if it is not told.
+ * @property {number} low
+ * @property {number} high
+ * @property {boolean} positive
+ * @property {string[]} choices
+ */
+
+/**
+ * @typedef {object} Method
+ * @property {string} name
+ * @property {string} title
+ * @property {string} timeLabel
+ * @property {string} role What the typed expression is to this method.
+ * @property {string} contrast The default expression.
+ * @property {boolean} orthogonal
+ * @property {boolean} oneAtATime
+ * @property {boolean} runsOnCpu
+ * @property {boolean} refusesFlat Whether a quadratic leaves it nothing to climb on whitened data.
+ * @property {boolean} flipsSigns Whether a step may turn a unit into its negative.
+ * @property {Knob[]} knobs
+ */
+
+/**
+ * @typedef {object} Table
+ * @property {number} linkVersion
+ * @property {number} patchSize
+ * @property {Record<string, number>} sizesWithoutWebGpu
+ * @property {Method[]} methods The default first.
+ * @property {import("../data/bundles.js").DataSet[]} dataSets The default first.
+ */
+
+/**
+ * Settings as they were typed or linked. They may be incomplete, or wrong.
+ * @typedef {{method: Method, images: string, contrast: string, texts: Record<string, string>}} Draft
+ */
+
+/**
+ * Checked values for all of a method's knobs. Only some methods have each of those named here.
+ * @typedef {Record<string, Value> & Record<NumericKnob, number> & {whiten: boolean}} Knobs
+ * @typedef {"patches" | "dims" | "units" | "rate" | "steps" | "tolerance" | "floor" | "seed"} NumericKnob
+ * @typedef {{method: Method, images: string, contrast: string, knobs: Knobs}} Settings
+ */
+
+/** The name under which the visitor's pictures stand among the data sets. */
+export const OWN_PICTURES = "own";
+
+const DECIMAL = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
+const GROUPED = /^[1-9]\d{0,2}([,_\s]\d{3})+$/;
+
+/**
+ * The values of a method's knobs, and for each that is wrong, what it must be.
+ * @param {Draft} draft
+ */
+export function readKnobs({ method, texts }) {
+  const knobs = /** @type {Knobs} */ ({});
+  /** @type {Record<string, string>} */
+  const problems = {};
+  for (const knob of method.knobs) {
+    const value = readValue(knob, texts[knob.name].trim());
+    if (value === undefined) problems[knob.name] = `${knob.label} must be ${wanted(knob)}.`;
+    else knobs[knob.name] = value;
+  }
+  if (knobs.patches <= knobs.dims) {
+    problems.patches = `Patches N must be more than the ${knobs.dims} components.`;
+  }
+  if (method.orthogonal && knobs.units > knobs.dims) {
+    problems.units = `Units must be at most ${knobs.dims}: no more can be orthogonal in M components.`;
+  }
+  return { knobs, problems };
+}
+
+/**
+ * A text for every knob of the method: the given one, or else its default.
+ * @param {Method} method
+ * @param {Record<string, string>} given
+ */
+export function withDefaults(method, given) {
+  const texts = Object.fromEntries(
+    method.knobs.map((knob) => [knob.name, given[knob.name] ?? String(knob.default)]),
+  );
+  if (method.orthogonal) texts.units = given.units ?? texts.dims;
+  return texts;
+}
+
+/**
+ * @param {Knob} knob
+ * @param {string} text
+ * @returns {Value | undefined}
+ */
+function readValue({ type, choices, low, high, positive }, text) {
+  if (type === "bool") return [false, true].find((truth) => String(truth) === text.toLowerCase());
+  if (type === "str") return choices.find((choice) => choice === text);
+  // In a count, 50,000 is plain. In a rate, 1,000 might be one or a thousand, so it is refused.
+  const digits = type === "int" && GROUPED.test(text) ? text.replace(/\D/g, "") : text;
+  const spelling = digits.replaceAll("−", "-");
+  const value = DECIMAL.test(spelling) ? Number(spelling) : NaN;
+  // The GPU holds a rate in float32, where a tiny one is zero.
+  const inRange = value >= low && value <= high && (!positive || Math.fround(value) > 0);
+  // 50.000 is fifty thousand in much of the world, so a count takes no decimal point but in 2.5e4.
+  const isWhole = Number.isInteger(value) && !/\.\d*$/.test(spelling);
+  return inRange && (type === "float" || isWhole) ? value : undefined;
+}
+
+/** @param {Knob} knob */
+function wanted({ type, choices, low, high, positive }) {
+  if (type === "bool") return "true or false";
+  if (type === "str") return `one of ${choices.join(", ")}`;
+  if (type === "int") return `a whole number from ${positive ? 1 : low} to ${count(high)}`;
+  return `a number ${positive ? "above 0 and up" : `from ${low}`} to ${count(high)}, written like 0.5 or 1e-3`;
+}

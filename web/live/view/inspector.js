@@ -1,0 +1,142 @@
+// The selected unit: its tile beside its Gabor fit, its numbers, and its three plots.
+
+import { element, find, stats } from "../../shared/dom.js";
+import { count, fixed, percent, significant } from "../../shared/format.js";
+import { renderGabor } from "../../shared/gabor.js";
+import { tileCanvas } from "../../shared/tiles.js";
+import { gaussianExpectation } from "../maths/statistics.js";
+import { drawUnitPlots } from "./unit-plots.js";
+
+/** @typedef {import("../run/live-run.js").LiveRun} LiveRun */
+/** @typedef {import("../run/trainer.js").Frame} Frame */
+/** @typedef {import("../run/trainer.js").Measures} Measures */
+/** @typedef {{run: LiveRun, frame: Frame, unit: number}} Subject */
+
+/** Between two measurements of a unit that is still moving. */
+const REST_MILLISECONDS = 250;
+
+export class Inspector {
+  #heading;
+  #hint;
+  #body;
+  #summary;
+  #panels;
+  #logY;
+  /** @type {Subject | null} */
+  #wanted = null;
+  /** @type {(Subject & {measures: Measures}) | null} */
+  #shown = null;
+  #isMeasuring = false;
+
+  /** @param {HTMLElement} root */
+  constructor(root) {
+    this.#heading = find(root, "h2");
+    this.#hint = find(root, "#unit-hint");
+    this.#body = find(root, "#unit");
+    this.#summary = find(root, "#unit-summary");
+    this.#panels = ["#density", "#contrast", "#integrand"].map((id) => find(root, id));
+    this.#logY = find(root, "#log-density", HTMLInputElement);
+    this.#logY.addEventListener("change", () => this.#draw(this.#shown));
+  }
+
+  /**
+   * @param {LiveRun} run
+   * @param {Frame | undefined} frame
+   * @param {number | null} unit
+   */
+  update(run, frame, unit) {
+    const hasBegun =
+      frame && unit !== null && (!run.settings.method.oneAtATime || unit <= frame.found);
+    if (!hasBegun) {
+      this.#wanted = null;
+      this.#draw(null, frame && unit !== null ? `Unit ${unit + 1} has not begun.` : undefined);
+      return;
+    }
+    const isFinal = unit < frame.found || (frame === run.latest && unit < run.settledCount);
+    const measures = isFinal && run.measures[unit];
+    if (measures) {
+      this.#wanted = null;
+      if (measures !== this.#shown?.measures) this.#draw({ run, frame, unit, measures });
+    } else if (frame !== this.#wanted?.frame || unit !== this.#wanted.unit) {
+      this.#wanted = { run, frame, unit };
+      if (!this.#isMeasuring) this.#measure();
+    }
+  }
+
+  async #measure() {
+    this.#isMeasuring = true;
+    for (let asked = null; this.#wanted && this.#wanted !== asked; ) {
+      asked = this.#wanted;
+      const [measures] = await asked.run.measure(asked.frame, asked.unit, asked.unit + 1);
+      if (this.#wanted?.run === asked.run && this.#wanted.unit === asked.unit) {
+        this.#draw(
+          measures ? { ...asked, measures } : null,
+          "The data of this run are gone. Run it again.",
+        );
+      }
+      await new Promise((resolve) => setTimeout(resolve, REST_MILLISECONDS));
+    }
+    this.#isMeasuring = false;
+  }
+
+  /** @param {(Subject & {measures: Measures}) | null} shown */
+  #draw(
+    shown,
+    hint = "Click a unit, even while the rest are running, to see where its objective comes from.",
+  ) {
+    this.#shown = shown;
+    this.#body.hidden = !shown;
+    this.#hint.textContent = shown ? "" : hint;
+    this.#heading.textContent = shown ? `Unit ${shown.unit + 1}` : "One unit";
+    if (!shown) return;
+    const { run, frame, unit, measures } = shown;
+    const size = run.patchSize;
+    const isStandard = Math.abs(measures.sigma - 1) < 0.005;
+    this.#summary.replaceChildren(
+      captioned(tileCanvas(run.tiles(frame, "basis", unit, unit + 1), size, "The unit"), "unit"),
+      captioned(
+        tileCanvas(renderGabor(measures.gabor, size), size, "The Gabor that fits it best"),
+        "fit",
+      ),
+      stats(numbersOf(shown, isStandard)),
+    );
+    const panels = this.#panels.slice(0, run.hasObjective ? undefined : 1);
+    for (const panel of this.#panels) panel.hidden = !panels.includes(panel);
+    drawUnitPlots(panels, measures, run.G, {
+      logY: this.#logY.checked,
+      axis: isStandard ? "u" : "u/σ",
+    });
+  }
+}
+
+/**
+ * @param {HTMLCanvasElement} canvas
+ * @param {string} caption
+ */
+const captioned = (canvas, caption) => element("div", { class: "tile" }, canvas, caption);
+
+/**
+ * @param {Subject & {measures: Measures}} shown
+ * @param {boolean} isStandard
+ */
+function numbersOf({ run, frame, unit, measures }, isStandard) {
+  const { objective, sigma, kurtosis, tailMass, gabor } = measures;
+  /** @type {[string, string][]} */
+  const numbers = [
+    ["Gabor R²", fixed(gabor.r2)],
+    ["excess kurtosis", significant(kurtosis)],
+    ["beyond ±3σ", percent(tailMass, 1)],
+  ];
+  if (run.hasObjective) {
+    numbers.push(
+      ["E[G]", significant(objective)],
+      ["Gaussian’s E[G]", significant(gaussianExpectation(run.G, sigma))],
+    );
+  }
+  if (!isStandard || run.settings.knobs.whiten === false) numbers.push(["σ", significant(sigma)]);
+  if (run.settings.method.oneAtATime && unit < frame.found) {
+    const steps = count(frame.iterations[unit]);
+    numbers.push(["steps", frame.converged[unit] ? steps : `${steps} (all)`]);
+  }
+  return numbers;
+}
