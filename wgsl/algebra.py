@@ -80,7 +80,9 @@ def power(base: Node, exponent: float) -> Node:
         case "product":
             return multiply(*(power(factor, exponent) for factor in base.args))
         case "power":
-            return power(base.args[0], base.args[1].value * exponent)
+            inner, own = split_exponent(base)
+            # The root of x² is |x|, not x.
+            return power(call("abs", inner) if exponent % 1 else inner, own * exponent)
         case "exp":
             return call("exp", scale(exponent, base.args[0]))
     return multiply(_raised(base, exponent))

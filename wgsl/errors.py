@@ -16,7 +16,7 @@ class ObjectiveError(ValueError):
     def __str__(self) -> str:
         if self.suggestion is None:
             return self.message
-        return f"{self.message} Try: {' '.join(self.suggestion.split())}"
+        return f"{self.message} Try: {_one_line(self.suggestion)}"
 
 
 def splice(text: str, span: Span, replacement: str) -> str:
@@ -25,5 +25,9 @@ def splice(text: str, span: Span, replacement: str) -> str:
 
 def excerpt(text: str, span: Span) -> str:
     """A piece of the text, on one line and short enough to quote in a message."""
-    piece = " ".join(text[span[0] : span[1]].split())
+    piece = _one_line(text[span[0] : span[1]])
     return piece if len(piece) <= 40 else f"{piece[:39]}…"
+
+
+def _one_line(text: str) -> str:
+    return " ".join("".join(c if c.isprintable() else " " for c in text).split())

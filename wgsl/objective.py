@@ -80,8 +80,8 @@ def compile_objective(text: str) -> Objective:
         )
 
     warnings = []
-    if (place := checks.overflow(g, dg)) is not None:
-        message = f"G or G′ overflows float32 at u = {place:g}"
+    if (place := checks.overflow(g, dg, ddg)) is not None:
+        message = f"G or a derivative overflows float32 at u = {place:g}"
         if abs(place) <= _ALWAYS_REACHED:
             raise ObjectiveError(f"{message}, which the data always reach.", syntax.span)
         warnings.append(f"{message}. A run diverges if any patch projects that far.")

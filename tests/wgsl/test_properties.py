@@ -17,6 +17,7 @@ SMOOTH = [
 ]
 KINKED = ["abs(A)", "relu(A)", "max(A, B)", "min(A, B)", "(sign(A)*B)", "(abs(A)**1.7)"]
 KINKED += ["(relu(A)**2.5)", "sqrt(abs(A))", "(sign(A)*abs(A)**1.25)", "(A*abs(A))"]
+KINKED += ["sqrt(A**2)", "((A**2*B**4)**0.75)", "(sign(A)**2*B)", "log(1 + abs(A**3))"]
 INDICATORS = ["[A > B]", "(A*[B <= 0.3])"]
 NUMPY = {
     **{name: getattr(np, name) for name in FUNCTIONS if hasattr(np, name)},
@@ -125,8 +126,7 @@ def test_any_text_compiles_or_is_cleanly_refused():
         result = outcome(text)
         if isinstance(result, ObjectiveError):
             assert 0 <= result.span[0] <= result.span[1] <= len(text), text
-            assert result.message.isprintable(), text
-            assert "\n" not in str(result), text
+            assert str(result).isprintable(), text
             assert result.suggestion != text
         else:
             compiled += 1
