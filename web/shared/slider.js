@@ -13,12 +13,15 @@ export class TimeSlider {
   /** @type {ReturnType<typeof setInterval> | undefined} */
   #timer;
   #onChange;
+  #frameMilliseconds;
 
   /**
    * @param {HTMLElement} container
    * @param {(checkpoint: number) => void} onChange called when the user, or playing, moves it
+   * @param {number} [frameMilliseconds] how long playing rests on each checkpoint
    */
-  constructor(container, onChange) {
+  constructor(container, onChange, frameMilliseconds = FRAME_MILLISECONDS) {
+    this.#frameMilliseconds = frameMilliseconds;
     this.#onChange = onChange;
     container.classList.add("slider");
     container.replaceChildren(this.#button, this.#range, this.#readout);
@@ -75,7 +78,7 @@ export class TimeSlider {
     this.#timer = setInterval(() => {
       this.#move(this.checkpoint + 1);
       if (this.checkpoint === last) this.pause();
-    }, FRAME_MILLISECONDS);
+    }, this.#frameMilliseconds);
   }
 
   pause() {
