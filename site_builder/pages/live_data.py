@@ -1,4 +1,4 @@
-"""The data sets that the live demo fetches: their pixels, and their default principal components."""
+"""The data sets that the live demo fetches: pixels, and their default principal components."""
 
 from itertools import groupby
 from typing import Any

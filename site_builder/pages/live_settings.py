@@ -67,7 +67,7 @@ _ADVICE = {
     "patches": "More of them steady the tails, and cost time.",
     "dims": "Few give coarse, smooth units. No more than this many can be orthogonal.",
     "rate": "Too low is slow; too high never settles.",
-    "floor": "It keeps nearly empty directions from being blown up. At 0.01 it is a low-pass filter.",
+    "floor": "It stops nearly empty directions being blown up. At 0.01 it is a low-pass filter.",
     "whiten": "Off is raw: one common scale, plots in u/σ, and σ reported for each unit.",
 }
 
@@ -90,7 +90,7 @@ def live_link(method: str, knobs: Mapping[str, Value], images: str) -> str | Non
         return None
     kind = METHODS[method]
     run = configure(method, knobs)
-    values = asdict(run) | {"contrast": _expression(run)}
+    values: dict[str, Any] = asdict(run) | {"contrast": _expression(run)}
     if any(values[name] != getattr(kind, name) for name in _BATCH_ONLY if name in values):
         return None
     if any(values[name] > most for name, most in _MOST.items() if name in values):

@@ -1,0 +1,158 @@
+"""Holds each piece of maths that the browser repeats to its Python original."""
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+
+from runs.analysis.directions import count_distinct
+from runs.analysis.projections import gaussian_expectation, projection_measures
+from runs.data.image_set import ImageSet
+from runs.data.patches import sample_patches
+from runs.data.sources import load_images
+from runs.data.spectral import whiten_spectrum
+from runs.data.whitening import principal_components
+from runs.driver import train_on
+from runs.methods import configure
+from runs.random import Stream, bits, random_directions
+from runs.store import HISTOGRAM_EDGES
+from tests.live.demo_page import cosines
+from wgsl import compile_objective
+
+SHAPES = [(30, 41), (30, 41), (57, 24), (25, 25)]
+
+
+def described(images):
+    shapes = [image.shape for image in images.images]
+    return {"name": images.name, "shapes": shapes, "border": images.border}
+
+
+@pytest.fixture(scope="module")
+def patches():
+    # 49 pixels, so that the covariance's tiles of four are not all whole.
+    return sample_patches(load_images("samples"), 1501, size=7)
+
+
+@pytest.mark.parametrize("seed", [0, 7, 2**31 - 1])
+def test_a_seed_gives_the_same_words_and_starts(javascript, seed):
+    counters = [0, 1, 2, 12345, 2**31, 2**32 - 1]
+    body = "return [counters.map(bits(seed, Stream.PATCHES)), randomDirections(seed, 5, 13)]"
+    words, starts = javascript("maths/random.js", body, seed=seed, counters=counters)
+    assert_array_equal(words, bits(seed, Stream.PATCHES, counters))
+    assert_allclose(starts, random_directions(seed, 5, 13).ravel(), atol=1e-7)
+
+
+@pytest.mark.parametrize(("kind", "border"), [("Uint8Array", 0), ("Float32Array", 4)])
+def test_a_seed_gives_the_same_patches(javascript, kind, border):
+    rng = np.random.default_rng(0)
+    levels = [rng.integers(0, 256, shape).astype(np.float32) for shape in SHAPES]
+    scale = 255 if kind == "Uint8Array" else 1
+    images = ImageSet("noise", [image / scale for image in levels], border=border)
+    body = f"return drawPatches(patchGrid({{...set, pixels: new {kind}(pixels)}}, 16), 3, 100, 400)"
+    pixels = np.concatenate([image.ravel() for image in levels])
+    drawn = javascript("maths/patches.js", body, set=described(images), pixels=pixels)
+    assert_array_equal(drawn, sample_patches(images, 400, seed=3)[100:].ravel())
+
+
+@pytest.mark.parametrize(("floor", "whiten"), [(1e-4, True), (1e-2, True), (1e-4, False)])
+def test_whitening_gives_the_same_axes_signs_and_tiles(javascript, patches, floor, whiten):
+    units = random_directions(0, 3, 21)
+    body = """
+        const x = new Float32Array(patches), moments = new Moments(49), w = new Float32Array(units);
+        moments.add(x.subarray(0, 49 * 1000));
+        moments.add(x.subarray(49 * 1000));
+        const space = spaceOf(moments.principalComponents(), knobs);
+        const z = await project(x, space, async () => {});
+        return [z.rows, toPixels(space, w, "basis"), toPixels(space, w, "filters")];
+    """
+    knobs = {"dims": 21, "floor": floor, "whiten": whiten}
+    modules = "maths/components.js maths/space.js run/cpu.js"
+    z, basis, filters = javascript(modules, body, patches=patches, units=units, knobs=knobs)
+    space = principal_components(patches).space(**knobs)
+    assert_allclose(z, space.project(patches).ravel(), atol=5e-5)
+    assert_allclose(basis, space.basis_functions(units).ravel(), atol=1e-6)
+    assert_allclose(filters, space.filters(units).ravel(), atol=1e-5)
+
+
+def test_more_components_than_the_data_have_are_refused(javascript, patches):
+    body = """
+        const moments = new Moments(8);
+        moments.add(new Float32Array(rows));
+        try { spaceOf(moments.principalComponents(), {dims: 5, floor: 0, whiten: true}); }
+        catch (error) { return error.message; }
+    """
+    rows = np.tile(patches[:, :4], 2)
+    message = javascript("maths/components.js maths/space.js", body, rows=rows)
+    assert f"only {principal_components(rows).rank} independent directions" in message
+
+
+@pytest.mark.parametrize("is_flat", [False, True])
+def test_spectral_whitening_gives_the_same_pixels(javascript, is_flat):
+    rng = np.random.default_rng(0)
+    noise = [rng.random(shape, np.float32) - 0.4 for shape in SHAPES]
+    images = ImageSet("noise", noise if is_flat else [each.cumsum(0).cumsum(1) for each in noise])
+    body = "return (await whitenSpectrum({...set, pixels}, async () => {})).pixels"
+    pixels = javascript("maths/spectral.js", body, set=described(images), pixels=images.pixels)
+    expected = whiten_spectrum(images)
+    assert ("flat" in expected.preprocessing[0]) == is_flat
+    assert_allclose(pixels, expected.pixels, atol=2e-4)
+
+
+@pytest.mark.parametrize("text", ["-log(cosh(u))", "u^3/3", "[abs(u) > 3]"])
+def test_projections_have_the_same_statistics(javascript, text):
+    u = (1.7 * np.random.default_rng(0).laplace(size=5000) + 0.1).astype(np.float32)
+    objective = compile_objective(text)
+    body = f"""
+        const {{ G }} = {objective.javascript};
+        return {{ ...distributionOf(new Float32Array(u), G), gaussian: gaussianExpectation(G, 1) }};
+    """
+    ours = javascript("maths/statistics.js", body, u=u)
+    theirs = projection_measures(np.ones((1, 1), np.float32), u[:, None], objective)
+    width = np.diff(HISTOGRAM_EDGES)
+    assert_allclose(ours["density"] * width * len(u), theirs["histograms"][0], atol=1e-6)
+    assert_allclose(
+        [ours["sigma"] ** 2, ours["kurtosis"], ours["objective"], ours["tailMass"]],
+        [theirs[name][0] for name in ("variance", "kurtosis", "expected_contrast", "tail_mass")],
+        rtol=1e-4,
+    )
+    assert ours["integrand"] @ width == pytest.approx(ours["objective"])
+    assert ours["gaussian"] == pytest.approx(gaussian_expectation(objective), abs=1e-9)
+
+
+def test_distinct_directions_are_counted_alike(javascript):
+    directions = random_directions(1, 80, 4)
+    directions[5] = 0
+    units = directions * np.linspace(0.2, 3, 80)[:, None]
+    body = "return countDistinct(new Float32Array(units), 4)"
+    assert javascript("maths/directions.js", body, units=units) == count_distinct(directions)
+
+
+@pytest.mark.parametrize("steps", [20, 3000])
+def test_the_cpu_pursuit_takes_the_same_path(javascript, patches, steps):
+    z = principal_components(patches).space(7).project(patches)
+    knobs = {"dims": 7, "patches": len(z), "rate": 1, "steps": steps, "tolerance": 1e-3}
+    method = configure("gradient-pursuit", knobs)
+    body = f"""
+        const {{ dG }} = {compile_objective(method.contrast).javascript};
+        const starts = randomDirections(0, 7, 7);
+        const run = new GradientPursuit(new Float32Array(z), 7, starts, dG, knobs);
+        while (!run.done) run.step();
+        return run;
+    """
+    ours = javascript("maths/pursuit.js maths/random.js", body, z=z, knobs=knobs)
+    theirs = train_on(method, z)
+    assert cosines(np.reshape(ours["units"], (7, 7)), theirs.units[-1]).min() > 1 - 1e-6
+    assert_allclose(ours["iterations"], theirs.per_unit["iterations"], atol=1)
+    assert_array_equal(ours["converged"], theirs.per_unit["converged"])
+
+
+def test_a_flipping_unit_does_not_flicker_and_ends_with_its_own_sign(javascript):
+    body = """
+        const history = new History(1, true);
+        const seen = [1, -1, 1, -1].map((sign, step) => {
+            const units = Float32Array.of(sign);
+            history.add({ units, filters: units, found: Number(step === 3), checkpoint: step < 2 });
+            return units[0];
+        });
+        return [seen, history.frames.map(({ units }) => units[0])];
+    """
+    assert javascript("run/history.js", body) == [[1, 1, 1, -1], [-1, -1, -1]]
