@@ -2,16 +2,19 @@
 
 from collections.abc import Callable, Sequence
 
-from wgsl.operations import FLOAT32_TINY, OPERATIONS
+from wgsl.operations import FLOAT32_TINY, OPERATIONS, WGSL_HELPERS
 from wgsl.program import Operand, Program
 
 NAMES = ("G", "dG", "ddG")
 
 
 def wgsl_source(programs: Sequence[Program]) -> str:
-    return "\n".join(
+    functions = "\n".join(
         f"fn {name}(u: f32) -> f32 {{\n{_body(program, 'wgsl', 'let', _float32)}}}\n"
         for name, program in zip(NAMES, programs, strict=True)
+    )
+    return "\n".join(
+        [functions, *(code for name, code in WGSL_HELPERS.items() if name in functions)]
     )
 
 

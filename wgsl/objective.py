@@ -39,7 +39,7 @@ class Objective:
 
     @cached_property
     def wgsl(self) -> str:
-        """Defines `fn G(u: f32) -> f32`, `dG` and `ddG`, and no other name."""
+        """Defines `fn G(u: f32) -> f32`, `dG` and `ddG`, and helpers named `objective_…`."""
         return wgsl_source(self._programs)
 
     @cached_property

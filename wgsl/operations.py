@@ -55,6 +55,19 @@ def _sigmoid(x: float) -> float:
     return math.exp(min(x, 0)) / (1 + math.exp(-abs(x)))
 
 
+WGSL_HELPERS = {
+    "objective_sine": """\
+// sin(x + shift * pi). WGSL's own sin promises only three digits, and none outside [-pi, pi].
+fn objective_sine(x: f32, shift: f32) -> f32 {
+  let n = round(x * 0.318309886 + shift);
+  let r = clamp((x - (n - shift) * 3.140625) - (n - shift) * 9.67653590e-4, -1.6, 1.6);
+  let s = r * r;
+  let tail = 1.0 / 120.0 - s * (1.0 / 5040.0 - s * (1.0 / 362880.0 - s * (1.0 / 39916800.0)));
+  return (r - r * s * (1.0 / 6.0 - s * tail)) * (1.0 - 4.0 * fract(0.5 * n));
+}
+""",
+}
+
 # Operands are always names or literals, so a template may repeat them and needs no brackets.
 # The operands of sqrt, log and pow are never negative in exact arithmetic, but a GPU's cos or tanh
 # can overshoot 1, and WGSL leaves the result for a negative operand undefined: hence their abs.
@@ -87,9 +100,9 @@ OPERATIONS: dict[str, Operation] = {
         math.log1p,
         "select(log(1.0 + {0}), {0} * (1.0 - {0} * (0.5 - {0} / 3.0)), {0} < 0.02)",
     ),
-    "sin": _library("sin", math.sin),
-    "cos": _library("cos", math.cos),
-    "tan": _library("tan", math.tan),
+    "sin": _library("sin", math.sin, "objective_sine({0}, 0.0)"),
+    "cos": _library("cos", math.cos, "objective_sine({0}, 0.5)"),
+    "tan": _library("tan", math.tan, "objective_sine({0}, 0.0) / objective_sine({0}, 0.5)"),
     "cosh": _library("cosh", math.cosh),
     # Drivers compute tanh from exp, which gives NaN from 89, and from 44 on Metal.
     "tanh": _library("tanh", math.tanh, "tanh(clamp({0}, -10.0, 10.0))"),

@@ -2,6 +2,7 @@
 
 import json
 import subprocess
+from functools import partial
 
 import numpy as np
 import pytest
@@ -50,7 +51,7 @@ def in_javascript(jobs):
     return json.loads(done.stdout)
 
 
-def in_wgsl(jobs):
+def in_wgpu(jobs):
     from wgsl.plans.executor import open_device
 
     device = open_device()
@@ -73,7 +74,17 @@ def in_wgsl(jobs):
     return tables
 
 
-@pytest.fixture(params=[in_python, in_numpy, in_jax, in_javascript, in_wgsl])
+def in_chromium(page, jobs):
+    shaders = [(o.wgsl + KERNEL, np.repeat(u, 4).tolist()) for o, u in jobs]
+    results = page.evaluate("shaders => module.runShaders(shaders)", shaders)
+    return [np.reshape(rows, (-1, 4)).T[:3] for rows in results]
+
+
+@pytest.fixture(params=[in_python, in_numpy, in_jax, in_javascript, in_wgpu, in_chromium])
 def target(request):
     """target([(objective, points), ...]) has, for each, an array with the rows G, G′ and G″."""
-    return lambda jobs: [np.array(table, float) for table in request.param(jobs)]
+    run = request.param
+    if run is in_chromium:
+        open_module = request.getfixturevalue("open_module")
+        run = partial(run, open_module("tests/wgsl/run_shader.js", webgpu=True))
+    return lambda jobs: [np.array(table, float) for table in run(jobs)]

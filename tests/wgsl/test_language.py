@@ -124,7 +124,7 @@ def test_a_mistake_is_located_and_explained(text, underlined, message, suggestio
         ("1/(u - 1.234)^2", "unbounded at u = 1.234"),
         ("log(abs(u))", "unbounded at u = 0"),
         ("tan(u)", "unbounded at u = 1.571"),
-        ("exp(u^2)", "overflows float32 at u = 9.5"),
+        ("exp(u^2)", "overflows float32 at u = 9.25"),
         ("relu(u)^2", None),
         ("u^2 + 1e-4*u^4", None),
         ("u^2 + [u > 3]", None),

@@ -91,6 +91,13 @@ def test_single_points_are_finite(target):
             assert wanted is None or value == pytest.approx(wanted, abs=1e-5), text
 
 
+def test_sines_are_as_exact_on_any_adapter(target):
+    u = np.float32([*np.linspace(-60, 60, 241), 1e-4, -2e-3]).astype(float)
+    sine, tangent = target([(compile_objective("sin(u)"), u), (compile_objective("tan(u)"), u)])
+    assert_allclose(sine, [np.sin(u), np.cos(u), -np.sin(u)], atol=1e-5)
+    assert_allclose(tangent[0], np.tan(u), rtol=2e-3)
+
+
 def test_a_faint_softplus_keeps_its_digits(target):
     u = np.array([-60, -20, -9, -4, -3.5, 0])
     [table] = target([(compile_objective("log(softplus(u))"), u)])

@@ -50,7 +50,7 @@ export class Preview {
     lineChart(this.#plots[index], {
       series: [{ x: POINTS, y, colour: seriesColour(index) }],
       x: { label: "u", domain: [-5, 5], ticks: [-4, -2, 0, 2, 4] },
-      y: { label, ticks: 3, zero: true, nice: true, tickFormat: isExtreme ? ".0e" : undefined },
+      y: { label, ticks: 3, zero: true, nice: true, tickFormat: isExtreme ? ".1~e" : undefined },
       height: 140,
     });
   }
