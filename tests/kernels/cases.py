@@ -1,19 +1,18 @@
 """Small runs of every live method, with what the batch method makes of each."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from functools import cache, cached_property
 
 import numpy as np
 
+from benchmarks.live_runs import start_live
+from runs.data.image_set import ImageSet
 from runs.data.patches import patch_grid, sample_patches
 from runs.data.sources import load_images
 from runs.data.spectral import whiten_spectrum
 from runs.data.whitening import principal_components
 from runs.driver import train_on
 from runs.methods import configure
-from runs.random import random_directions
-from wgsl import compile_objective
-from wgsl.plans import executor
 
 
 @cache
@@ -26,7 +25,10 @@ def planted(count, dims):
 
 @cache
 def photographs():
-    return whiten_spectrum(load_images("samples"))
+    """Small, because they reach the browser as text, and each of its own size."""
+    whole = load_images("samples").images
+    crops = [image[100 : 140 + index, 200 : 260 - index] for index, image in enumerate(whole)]
+    return whiten_spectrum(ImageSet("crops", crops, border=2))
 
 
 def patches(count, size):
@@ -42,34 +44,18 @@ class Case:
     def method(self):
         return configure(self.name, self.knobs)
 
-    @property
-    def settings(self):
-        return asdict(self.method)
-
-    @property
-    def objective(self):
-        return compile_objective(self.method.contrast).wgsl
-
     @cached_property
     def data(self):
         if self.name == "sparsenet":
             return patch_grid(photographs(), self.method.patch_size)
         return planted(self.method.patches, self.method.dims)
 
-    @property
-    def starts(self):
-        if self.name == "infomax":
-            return np.eye(self.method.dims, dtype=np.float32)
-        return random_directions(self.method.seed, *self.method.shape)
-
     @cached_property
     def batch(self):
         return train_on(self.method, self.data)
 
     def start(self, **forced):
-        upload = executor.images if self.name == "sparsenet" else executor.samples
-        data = upload(self.data)
-        return executor.start(self.name, self.objective, data, self.starts, self.settings, **forced)
+        return start_live(self.method, self.data, **forced)
 
 
 # No size is a multiple of a tile, and each G′ but the first is not zero at 0, where the padding is.

@@ -5,6 +5,7 @@ import json
 import numpy as np
 import pytest
 
+from benchmarks.live_runs import browser_request
 from runs.data.whitening import principal_components
 from tests.kernels.cases import CASES, Case, assert_same_units, patches
 from wgsl.plans import bundle, executor
@@ -36,8 +37,7 @@ def inputs(case):
         data = {"pixels": case.data.pixels, "grid": grid, "side": case.method.patch_size}
     else:
         data = {"rows": case.data, "dims": case.method.dims}
-    request = {"method": case.name, "objective": case.objective, "settings": case.settings}
-    return {"data": data, "request": request | {"starts": case.starts}}
+    return {"data": data, "request": browser_request(case.method)}
 
 
 @pytest.mark.parametrize("name", CASES)
@@ -67,7 +67,9 @@ def test_shapes_for_real_gpus_are_timed_and_agree(run_js):
     case = Case("gradient-pursuit", CASES["gradient-pursuit"].knobs | {"units": 2, "steps": 10})
     last, trials = run_js(
         """const real = new Gpu(gpu.device, { description: "a real GPU" }, bundle);
-        bundle.methods[request.method].trial_steps = 2;
+        const plan = bundle.methods[request.method];
+        plan.trial_steps = 1;
+        plan.shapes = [32, 64].map((threads) => ({ ...plan.shapes[0], threads, groups: 2 }));
         let trials = 0;
         const create = gpu.device.createQuerySet.bind(gpu.device);
         gpu.device.createQuerySet = (options) => (trials++, create(options));
@@ -78,8 +80,7 @@ def test_shapes_for_real_gpus_are_timed_and_agree(run_js):
         return [(await Array.fromAsync(run.snapshots())).at(-1), [timed, trials - timed]];""",
         **inputs(case),
     )
-    assert trials[0] > 1
-    assert trials[1] == 0
+    assert trials == [2, 0]
     assert last["iterations"] == [10, 10]
     assert_same_units(np.reshape(last["units"], (2, -1)), case.batch.units[-1])
 

@@ -40,10 +40,10 @@ fn main(@builtin(local_invocation_index) thread: u32, @builtin(workgroup_id) gro
   var curvature = 0.0;
   for (var tile = group.x; tile < TILES; tile += GROUPS) {
     var held: array<vec4u, DEPTH>;
-    for (var i = 0u; i < DEPTH; i++) {
+    for (var i = 0u; i < DEPTH; i++) { // unrolled
       held[i] = halves[(tile * DEPTH + i) * THREADS + thread];
     }
-    for (var i = 0u; i < DEPTH; i++) {
+    for (var i = 0u; i < DEPTH; i++) { // unrolled
       let z = unpack(held[i]);
       parts[(i * ROWS + row) * STRIDE + lane] = dot(z[0], w[0]) + dot(z[1], w[1]);
     }
@@ -56,7 +56,7 @@ fn main(@builtin(local_invocation_index) thread: u32, @builtin(workgroup_id) gro
       responses[sample] = respond(u, tile * TILE + sample);
     }
     workgroupBarrier();
-    for (var i = 0u; i < DEPTH; i++) {
+    for (var i = 0u; i < DEPTH; i++) { // unrolled
       let response = responses[i * ROWS + row];
       sum += unpack(held[i]) * response.x;
       curvature += response.y;

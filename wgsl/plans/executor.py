@@ -10,7 +10,6 @@ import numpy as np
 import wgpu
 from numpy.typing import NDArray
 
-from wgsl.plans import bundle
 from wgsl.plans.formulas import evaluate
 from wgsl.plans.kernels import OVERRIDE, SOURCES
 from wgsl.plans.matrices import PADDING
@@ -57,7 +56,7 @@ def grid_table(grid: Any) -> NDArray[np.uint32]:
 
 
 def start(
-    method: str,
+    plan: dict[str, Any],
     objective: str,
     data: Data,
     starts: NDArray[np.float32],
@@ -65,7 +64,7 @@ def start(
     **forced: float,
 ) -> "Run":
     """A run in the fastest shape that fits. `forced` replaces facts about the adapter, or sizes."""
-    device, plan = open_device(), bundle()["methods"][method]
+    device = open_device()
     given = {
         "SOFTWARE": int(device.adapter_info["adapter_type"] == "CPU"),
         "MAX_THREADS": device.limits["max-compute-workgroup-size-x"],

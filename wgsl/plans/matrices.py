@@ -69,8 +69,8 @@ def multiply(
     kernels: str, left: Matrix, right: Matrix, slices: Size = 1, /, **ending: Size | str
 ) -> Stage:
     """A product with the ending that `kernels` names."""
-    threads = left.rows * right.columns * slices / 64
-    quarters = _THREADS_WANTED / 4 <= threads
+    enough = _THREADS_WANTED / 4
+    quarters = enough <= left.rows * right.columns * slices / 64
     side = 32 + 32 * quarters
     return dispatch(
         kernels,

@@ -2,13 +2,12 @@
 
 import { GpuRefusal, TOO_LARGE } from "./context.js";
 import { evaluate } from "./plans.js";
+import { specialise } from "./specialise.js";
 
 /** @import { Context } from "./context.js" */
 /** @import { Dispatch, Plan, Sizes, Stage } from "./plans.js" */
 
 /** @typedef {{pipeline: GPUComputePipeline, group: GPUBindGroup, counts: number[]}} Call */
-
-const OVERRIDE = /override (\w+): (\w+);/g;
 
 export class Program {
   /** @type {Record<string, GPUBuffer>} */
@@ -112,11 +111,7 @@ export class Program {
       throw new GpuRefusal(`This needs more workgroups than this GPU allows. ${TOO_LARGE}`);
     }
     const source = kernels.map((name) => sources[name]).join("\n");
-    const code = source.replace(OVERRIDE, (_, name, type) => {
-      const value = evaluate(constants[name], sizes);
-      // Safari rejects long decimal literals.
-      return `const ${name} = ${type}(${type === "f32" ? value.toExponential(8) : value});`;
-    });
+    const code = specialise(source, (name) => evaluate(constants[name], sizes));
     const visibility = GPUShaderStage.COMPUTE;
     const pipeline = await context.pipeline(
       code,

@@ -34,8 +34,7 @@ export async function fastestProgram(context, plan, given, inputs, objective) {
   winners.set(context, known);
   const key = `${given.N} × ${given.M}`;
   if (!known.has(key)) {
-    const times = [];
-    for (const sizes of candidates) times.push(await trial(await prepare(sizes)));
+    const times = await Promise.all(candidates.map((sizes) => prepare(sizes).then(trial)));
     known.set(key, times.indexOf(Math.min(...times)));
   }
   return prepare(candidates[known.get(key)]);

@@ -1,0 +1,82 @@
+"""Gradient pursuit in Chromium: the fused step beside three plain kernels, and the way to it."""
+
+import json
+import shutil
+import subprocess
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from playwright.sync_api import Page, sync_playwright
+
+from benchmarks.live_plain import plain_bundle
+from benchmarks.live_runs import DEMO, browser_request
+from runs.methods import configure
+from site_builder.serve import Server
+from wgsl.plans import bundle
+
+ROOT = Path(__file__).parents[1]
+SIZES = [(50_000, 64), (4_000, 16), (30_001, 37), (100_000, 192)]
+
+MEASURE = """async (text) => {
+  const { bundle, request, count, dims } = JSON.parse(text);
+  const gpu = await (await import("./index.js")).openGpu(bundle);
+  const noise = (length) => new Float32Array(length).map(() => Math.random() - 0.5);
+  const patches = noise(count * 256);
+  const filters = noise(dims * 256).map((value) => 0.75 * value);
+
+  const began = performance.now();
+  const data = await gpu.project(patches, new Float32Array(256), filters);
+  const run = await gpu.start({ ...request, data, starts: Float32Array.from(request.starts) });
+  const seen = [];
+  for await (const { step } of run.snapshots()) {
+    seen.push({ step, time: performance.now() });
+    if (step > 4 && seen.at(-1).time > seen[0].time + 2000) break;
+  }
+  gpu.destroy();
+  const [first, last] = [seen[0], seen.at(-1)];
+  const step = (last.time - first.time) / (last.step - first.step);
+  return { name: gpu.name, start: first.time - began, step };
+}"""
+
+
+@contextmanager
+def engine_page() -> Iterator[Page]:
+    with TemporaryDirectory() as folder, Server(Path(folder), 0) as server:
+        entry = ROOT / "web/live/engine/index.js"
+        options = ["--bundle", "--format=esm", "--log-level=warning", f"--outdir={folder}"]
+        subprocess.run([str(ROOT / "node_modules/.bin/esbuild"), str(entry), *options], check=True)
+        Path(folder, "index.html").write_text("<!doctype html>")
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        with sync_playwright() as playwright:
+            page = playwright.chromium.launch(
+                executable_path=shutil.which("chromium"), args=["--enable-unsafe-webgpu"]
+            ).new_page()
+            page.goto(server.url)
+            yield page
+        server.shutdown()
+
+
+def measure(page: Page, plans: dict[str, Any], count: int, dims: int) -> Any:
+    method = configure("gradient-pursuit", DEMO | {"patches": count, "dims": dims, "tolerance": 0})
+    values = {"bundle": plans, "request": browser_request(method), "count": count, "dims": dims}
+    return page.evaluate(MEASURE, json.dumps(values, default=lambda array: array.ravel().tolist()))
+
+
+def main() -> None:
+    print("| N × M | adapter | ms to the first step | ms a step | three kernels | ratio |")
+    print("|---|---|---|---|---|---|")
+    with engine_page() as page:
+        for count, dims in SIZES:
+            ours, plain = (measure(page, plans(), count, dims) for plans in (bundle, plain_bundle))
+            print(
+                f"| {count:,} × {dims} | {ours['name']} | {ours['start']:.0f} | {ours['step']:.2f} "
+                f"| {plain['step']:.2f} | {plain['step'] / ours['step']:.1f} |"
+            )
+
+
+if __name__ == "__main__":
+    main()
