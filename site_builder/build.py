@@ -7,7 +7,7 @@ from importlib import import_module
 from pathlib import Path
 
 from runs.refusal import Refusal
-from site_builder.fingerprint import fingerprint
+from site_builder.fingerprint import digests, fingerprint
 from site_builder.output import open_output
 from site_builder.paths import ASSETS, PACKAGE, ROOT, TEMPLATES
 from site_builder.site import Site
@@ -39,13 +39,19 @@ def build_site(
         raise Refusal(f"{runs} is not a folder of runs.")
     with open_output(Path(out)) as output:
         site = Site(output.draft, None if runs is None else Path(runs), bundle_olshausen, assets)
-        data = [site.images(name).fingerprint for page in pages for name in PAGES[page]]
-        code = (PACKAGE, TEMPLATES, assets, ROOT / "runs", ROOT / "wgsl")
-        options = (bundle_olshausen, pages, os.environ.get("GABORLAB_PYODIDE_PYTHON"))
-        inputs = fingerprint(*code, site.runs, data, options)
+        inputs = _inputs(site, pages)
         if not output.is_current(inputs):
             shutil.copytree(assets, site.folder / "assets", copy_function=shutil.copyfile)
             for page in pages:
                 import_module(f"site_builder.pages.{page}").build(site)
             output.publish(inputs)
     return Path(out)
+
+
+def _inputs(site: Site, pages: Sequence[str]) -> str:
+    """Changes whenever the site would."""
+    code = (*sorted(PACKAGE.rglob("*.py")), TEMPLATES, ROOT / "runs", ROOT / "wgsl")
+    data = [site.images(name).fingerprint for page in pages for name in PAGES[page]]
+    options = (site.bundle_olshausen, pages, os.environ.get("GABORLAB_PYODIDE_PYTHON"))
+    # The assets count by their content, since bundling them again renews their times.
+    return fingerprint(*code, digests(site.assets), site.runs, data, options)

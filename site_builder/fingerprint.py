@@ -1,4 +1,4 @@
-"""Tells whether the inputs of a product have changed, without reading them."""
+"""Tells whether the inputs of a product have changed."""
 
 import hashlib
 import os
@@ -9,7 +9,17 @@ from pathlib import Path
 def fingerprint(*inputs: object) -> str:
     """A path counts by the names, sizes and times of its files; anything else by its repr."""
     described = [sorted(_stats(item)) if isinstance(item, Path) else item for item in inputs]
-    return hashlib.sha256(repr(described).encode()).hexdigest()[:16]
+    return digest(repr(described).encode())
+
+
+def digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:32]
+
+
+def digests(folder: Path) -> dict[str, str]:
+    """Of every file under a folder, by its relative path."""
+    files = sorted(path for path in folder.rglob("*") if path.is_file())
+    return {path.relative_to(folder).as_posix(): digest(path.read_bytes()) for path in files}
 
 
 def _stats(path: str | Path) -> Iterator[tuple[str, int, int]]:

@@ -35,6 +35,8 @@ def percent(share: float, places: int = 0) -> str:
 
 @_format
 def scientific(value: float, digits: int = 2) -> str:
+    if value == 0:
+        return "0"
     mantissa, exponent = f"{value:.{digits - 1}e}".split("e")
     power = "10" + str(int(exponent)).translate(_SUPERSCRIPTS)
     return power if mantissa == "1" else f"{mantissa} × {power}"
@@ -42,9 +44,13 @@ def scientific(value: float, digits: int = 2) -> str:
 
 @_format
 def duration(seconds: float) -> str:
-    if seconds >= 600:
-        return f"{seconds / 60:,.0f} min"
-    return f"{seconds:.0f} s" if seconds >= 9.95 else f"{float(f'{seconds:.2g}'):g} s"
+    if seconds < 0.001:
+        text = "< 0.001 s"
+    elif seconds < 10:
+        text = f"{seconds:.2g} s"
+    else:
+        text = f"{seconds:.0f} s" if seconds < 600 else f"{seconds / 60:,.0f} min"
+    return text.replace(" ", "\N{NO-BREAK SPACE}")
 
 
 def setting(value: object) -> str:

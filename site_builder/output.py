@@ -1,6 +1,5 @@
 """Moves a finished site into its folder, and touches nothing there that gaborlab did not write."""
 
-import hashlib
 import json
 import shutil
 from collections.abc import Iterator
@@ -11,6 +10,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from runs.refusal import Refusal
+from site_builder.fingerprint import digest, digests
 
 _STATE = ".gaborlab"
 _FORMAT = 1
@@ -32,11 +32,7 @@ class Output:
 
     def publish(self, inputs: str) -> None:
         _, old = self._manifest()
-        new = {
-            path.relative_to(self.draft).as_posix(): [_digest(path)]
-            for path in self.draft.rglob("*")
-            if path.is_file()
-        }
+        new = {name: [content] for name, content in digests(self.draft).items()}
         ours = {name: old.get(name, []) + new.get(name, []) for name in old | new}
         for name in new:
             self._require_room(name, ours[name])
@@ -53,11 +49,11 @@ class Output:
                         (self.folder / parent).rmdir()
         self._record(inputs, new)
 
-    def _require_room(self, name: str, digests: list[str]) -> None:
+    def _require_room(self, name: str, versions: list[str]) -> None:
         target = self.folder / name
         parents = (self.folder / parent for parent in Path(name).parents[:-1])
         obstacle = next((parent for parent in parents if parent.is_file()), None)
-        if (target.exists() or target.is_symlink()) and not self._holds(name, digests):
+        if (target.exists() or target.is_symlink()) and not self._holds(name, versions):
             obstacle = target
         if obstacle:
             raise Refusal(
@@ -65,9 +61,9 @@ class Output:
                 "been edited since. Move it, or build into another folder."
             )
 
-    def _holds(self, name: str, digests: list[str]) -> bool:
+    def _holds(self, name: str, versions: list[str]) -> bool:
         path = self.folder / name
-        return path.is_file() and not path.is_symlink() and _digest(path) in digests
+        return path.is_file() and not path.is_symlink() and digest(path.read_bytes()) in versions
 
     def _manifest(self) -> tuple[str, dict[str, list[str]]]:
         try:
@@ -87,7 +83,7 @@ def open_output(folder: Path) -> Iterator[Output]:
     """Hold a site's folder for one build, with an empty draft in it."""
     if folder.exists() and not folder.is_dir():
         raise Refusal(f"{folder} is a file, and a site needs a folder.")
-    output = Output(folder)
+    output, is_new = Output(folder), not folder.exists()
     output.draft.parent.mkdir(parents=True, exist_ok=True)
     try:
         held = FileLock(folder / _STATE / "lock").acquire(blocking=False)
@@ -100,7 +96,5 @@ def open_output(folder: Path) -> Iterator[Output]:
             yield output
         finally:
             shutil.rmtree(output.draft)
-
-
-def _digest(path: Path) -> str:
-    return hashlib.sha256(path.read_bytes()).hexdigest()[:32]
+            if is_new and list(folder.iterdir()) == [folder / _STATE]:
+                shutil.rmtree(folder, ignore_errors=True)

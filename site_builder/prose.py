@@ -27,8 +27,10 @@ def tex(source: str, display: bool = False) -> Markup:
 def markdown(text: str) -> Markup:
     """`$…$` is inline TeX, and `$$…$$` is displayed."""
     converter = Markdown(
-        extensions=["attr_list", "def_list", "fenced_code", "md_in_html", "smarty", "tables"]
+        extensions=["attr_list", "def_list", "fenced_code", "md_in_html", "smarty", "tables"],
+        extension_configs={"smarty": {"smart_dashes": False, "smart_ellipses": False}},
     )
+    converter.ESCAPED_CHARS.append("$")
     maths = _Maths(r"(?<!\\)(\$\$?)(.+?)\1", converter)
     converter.inlinePatterns.register(maths, "maths", _MATHS_PRIORITY)
     return Markup(converter.convert(text))
@@ -36,9 +38,9 @@ def markdown(text: str) -> Markup:
 
 def literal(value: object) -> Markup:
     """A value that neither Markdown nor HTML will read as markup, unless it is `Markup`."""
-    return (
-        value if isinstance(value, Markup) else Markup(str(escape(value)).translate(_AS_ENTITIES))
-    )
+    if isinstance(value, Markup):
+        return value
+    return Markup(str(escape(value)).translate(_AS_ENTITIES))
 
 
 class _Maths(InlineProcessor):

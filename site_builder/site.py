@@ -1,6 +1,5 @@
 """What a page's module is given: a folder to fill, templates, images and a cache."""
 
-import hashlib
 import json
 import shutil
 import tempfile
@@ -16,7 +15,7 @@ from jinja2 import Environment
 from platformdirs import user_cache_path
 
 from runs.data.image_set import ImageSet
-from site_builder.fingerprint import fingerprint
+from site_builder.fingerprint import digest, fingerprint
 from site_builder.paths import ASSETS
 from site_builder.templating import environment
 
@@ -54,7 +53,7 @@ class Site:
 
     def write_named(self, folder: str, suffix: str, content: bytes) -> str:
         """Write a file named for its content, which no browser can have a stale copy of."""
-        name = hashlib.sha256(content).hexdigest()[:16] + suffix
+        name = digest(content)[:16] + suffix
         self.write(f"{folder}/{name}", content)
         return name
 
@@ -70,7 +69,7 @@ class Site:
         root = "../" * (len(PurePosixPath(path).parts) - 1)
 
         def asset(name: str) -> str:
-            return f"{root}assets/{name}?v={fingerprint(self.assets / name)}"
+            return f"{root}assets/{name}?v={digest((self.assets / name).read_bytes())[:8]}"
 
         page = self.templates.get_template(template)
         self.write(path, page.render(context, path=path, root=root, asset=asset))

@@ -4,7 +4,7 @@ from typing import Any
 
 from runs.store import pack_tiles
 from site_builder.results.links import run_href
-from site_builder.results.pictures import tiles_png
+from site_builder.results.pictures import evenly_spaced, tiles_png
 from site_builder.results.shelves import Shelf, has_tiles, read_shelves
 from site_builder.site import Site
 
@@ -45,9 +45,9 @@ def _hero(site: Site, shelf: Shelf) -> dict[str, Any]:
 
 
 def _card(site: Site, shelf: Shelf, begun: float) -> str:
-    """A run's first units; past the share `begun` they are blank, as in a run under way."""
+    """Some of a run's units; past the share `begun` they are blank, as in a run under way."""
     basis = shelf.shown_run.basis
     assert basis is not None
-    tiles = basis[: _CARD_TILES].copy()
+    tiles = evenly_spaced(basis, _CARD_TILES)
     tiles[round(begun * len(tiles)) :] = 0
     return "home/" + site.write_named("home", ".png", tiles_png(tiles))

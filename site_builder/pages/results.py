@@ -1,8 +1,10 @@
 """Page 01: every run, a tab for each method."""
 
+import json
 from dataclasses import dataclass
 from typing import Any
 
+from runs.store import PUBLISHED
 from site_builder.pages.live_settings import live_link
 from site_builder.results.data_sets import data_sets
 from site_builder.results.glossary import page_of
@@ -14,7 +16,8 @@ from site_builder.results.sweeps import sweep
 from site_builder.results.variants import catalogue
 from site_builder.site import Site, json_bytes
 
-_OVERVIEW_TILES = 36
+_OVERVIEW_TILES = 25
+_LIVE_TIMES = PUBLISHED / "live-times.json"
 
 
 @dataclass(frozen=True)
@@ -44,9 +47,18 @@ def build(site: Site) -> None:
         run_count=sum(len(shelf.records) for shelf in shelves),
         data_sets=data_sets(site, shelves),
         comparable=comparable and site.write_named(FOLDER, ".json", json_bytes(comparable)),
-        live_times={},
+        live_times=_live_times(site),
         run_link=run_link,
     )
+
+
+def _live_times(site: Site) -> dict[str, Any] | None:
+    """The live kernels' times for the published runs, which say nothing of anyone else's."""
+    if site.runs is not None or not _LIVE_TIMES.exists():
+        return None
+    measured = json.loads(_LIVE_TIMES.read_bytes())
+    seconds = {entry["run"]: entry["seconds"] for entry in measured["methods"].values()}
+    return {"hardware": measured["hardware"], "seconds": seconds}
 
 
 def _tab(site: Site, shelf: Shelf, files: dict[str, str]) -> Tab:

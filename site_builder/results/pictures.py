@@ -21,8 +21,9 @@ def tiles_png(tiles: Floats) -> bytes:
 
 
 def evenly_spaced(tiles: Floats, count: int) -> Floats:
-    """A fair sample of a run: from its first unit to its last."""
-    return tiles.take(np.unique(np.linspace(0, len(tiles) - 1, count).round().astype(int)), axis=0)
+    """A fair sample of a run: the middle unit of each of `count` equal stretches."""
+    middles = (np.arange(count) + 0.5) * len(tiles) / count
+    return tiles.take(np.unique(middles.astype(int)), axis=0)
 
 
 def thumbnail_jpeg(image: Floats) -> bytes:

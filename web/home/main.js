@@ -11,12 +11,20 @@ if (figure) {
   const run = JSON.parse(figure.dataset.run ?? "");
   const tiles = await unpackTiles(await fetch(run.tiles));
   const columns = Math.min(MOST_COLUMNS, Math.floor(Math.sqrt(tiles.units)));
+  const area = tiles.size ** 2;
+  // The first unit to settle is often the patch's mean brightness, which is dull to watch.
+  const first = tiles.units > columns ** 2 ? 1 : 0;
   const canvas = find(figure, "canvas", HTMLCanvasElement);
 
   /** @param {number} checkpoint */
   const draw = (checkpoint) => {
     const all = tiles.at("basis", checkpoint + tiles.checkpoints - run.steps.length);
-    paintTiles(canvas, all.subarray(0, (columns * tiles.size) ** 2), tiles.size, columns);
+    paintTiles(
+      canvas,
+      all.subarray(first * area, (first + columns ** 2) * area),
+      tiles.size,
+      columns,
+    );
   };
 
   const slider = new TimeSlider(find(figure, "div"), draw);

@@ -1,6 +1,7 @@
 // Charts in the site's style, on Observable Plot. They follow their container's width and the theme.
-import { dot, gridY, line, plot, ruleX, ruleY, text } from "@observablehq/plot";
+import { dot, line, plot, ruleX, ruleY, text } from "@observablehq/plot";
 import { element } from "./dom.js";
+import { powerOfTen } from "./format.js";
 
 /** @typedef {import("@observablehq/plot").PlotOptions} PlotOptions */
 /** @typedef {import("@observablehq/plot").ScaleOptions} Axis */
@@ -93,9 +94,33 @@ export function lineChart(container, { series, x, y, rules = [], height = 210 })
   chart(
     container,
     `${y.label} against ${x.label}`,
-    { height, x, y, marks: [gridY({ ticks: 5 }), rules.map(reference), marks] },
+    {
+      height,
+      x,
+      y: { grid: true, ...decades(y, series), ...y },
+      marks: [rules.map(reference), marks],
+    },
     coloured.filter((one) => one.label),
   );
+}
+
+/**
+ * Ticks at the powers of ten, for a logarithmic axis that spans at least two of them.
+ * @param {Axis} axis
+ * @param {{y: ArrayLike<number | null>}[]} series
+ * @returns {{ticks?: number[], tickFormat?: (value: number) => string}}
+ */
+export function decades(axis, series) {
+  if (axis.type !== "log") return {};
+  const values = series.flatMap(({ y }) => Array.from(y, (value) => placeable(value, axis)));
+  const powers = values.filter(Number.isFinite).map(Math.log10);
+  const low = Math.ceil(powers.reduce((a, b) => Math.min(a, b), Infinity) - 1e-9);
+  const high = Math.floor(powers.reduce((a, b) => Math.max(a, b), -Infinity) + 1e-9);
+  if (!(high > low)) return {};
+  const stride = Math.ceil((high - low + 1) / 8);
+  const length = Math.floor((high - low) / stride) + 1;
+  const ticks = Array.from({ length }, (_, i) => Number(`1e${high - i * stride}`));
+  return { ticks, tickFormat: powerOfTen };
 }
 
 /**

@@ -32,3 +32,10 @@ export const significant = (value, digits = 3) =>
 /** @param {Value} share */
 export const percent = (share, places = 0) =>
   format(share, { style: "percent", minimumFractionDigits: places, maximumFractionDigits: places });
+
+/** @param {number} value a power of ten */
+export function powerOfTen(value) {
+  const exponent = Math.round(Math.log10(value));
+  if (exponent >= -2 && exponent <= 3) return significant(value);
+  return `10${String(exponent).replace(/./g, (digit) => "⁰¹²³⁴⁵⁶⁷⁸⁹"[Number(digit)] ?? "⁻")}`;
+}

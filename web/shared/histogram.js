@@ -1,6 +1,6 @@
 // The distribution of a unit's projection u, against the Gaussian that it would be by chance.
 import { axisY, gridY, line, rectY, ruleY } from "@observablehq/plot";
-import { chart, placeable } from "./charts.js";
+import { chart, decades, placeable } from "./charts.js";
 
 const BARS = "var(--series-1)";
 const CONTRAST = "var(--danger)";
@@ -31,6 +31,7 @@ export function projectionChart(
   /** The density that lies this share of the way up the axis. */
   const atHeight = (/** @type {number} */ share) =>
     logY ? low * (high / low) ** share : low + share * (high - low);
+  const ticks = { ticks: 5, ...decades({ type: logY ? "log" : "linear" }, [{ y: [low, high] }]) };
   const gaussian = us.map((u) => [u, gaussianDensity(u)]).filter(([, value]) => value >= low);
   chart(
     container,
@@ -41,8 +42,8 @@ export function projectionChart(
       x: { label: xLabel, domain: [-limit, limit] },
       y: { type: logY ? "log" : "linear", domain: [low, high] },
       marks: [
-        gridY({ ticks: 5 }),
-        axisY({ label: "density", labelArrow: "none", ticks: 5, tickSize: 0 }),
+        gridY({ ticks: ticks.ticks }),
+        axisY({ label: "density", labelArrow: "none", tickSize: 0, ...ticks }),
         rectY(
           bins.filter(({ value }) => value > low),
           {

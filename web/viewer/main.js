@@ -24,7 +24,6 @@ const showPanel = tabs(find(document, '[role="tablist"]'), (tab) => {
   show(address);
   scrollToTop();
 });
-history.scrollRestoration = "manual";
 travel(parse(location.hash));
 
 /**
@@ -83,6 +82,6 @@ function drawFixedCharts(panel) {
 
 /** To the top of the tab, if the page is scrolled past it. */
 function scrollToTop() {
-  const top = find(document, ".title").getBoundingClientRect().bottom;
+  const top = find(document, ".masthead").getBoundingClientRect().bottom;
   if (top < 0) scrollBy(0, top);
 }

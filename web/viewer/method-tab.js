@@ -1,4 +1,5 @@
 import { stats } from "../shared/dom.js";
+import { isGabor } from "../shared/gabor.js";
 import { indexFrom, textFrom } from "./address.js";
 import { showFits } from "./fits.js";
 import { Menus } from "./menus.js";
@@ -130,7 +131,9 @@ export class MethodTab {
   #showMoment() {
     const run = this.#run;
     if (!run) return;
-    const unit = indexFrom(this.#settings.unit, run.gabors.r2.length) ?? 0;
+    const { r2 } = run.gabors;
+    const firstGabor = r2.findIndex((value) => isGabor({ r2: value }));
+    const unit = indexFrom(this.#settings.unit, r2.length) ?? Math.max(0, firstGabor);
     const moment = this.#stage.show(this.#settings, unit);
     this.#unitPanel.show(run, unit, moment);
     this.#figures?.show(run, unit);

@@ -148,12 +148,14 @@ function frequencies(fits, width) {
 function shapes(fits, width) {
   const nx = (/** @type {Fit} */ fit) => fit.sigma_across * fit.frequency;
   const ny = (/** @type {Fit} */ fit) => fit.sigma_along * fit.frequency;
-  const most = Math.max(USUAL_SHAPES, ...fits.flatMap((fit) => [nx(fit), ny(fit)]));
-  const domain = [0, Math.ceil(2 * most) / 2];
+  // A few gratings have envelopes far larger than the patch, and would crowd the rest into a corner.
+  const extents = fits.map((fit) => Math.max(nx(fit), ny(fit))).sort((a, b) => a - b);
+  const usual = extents[Math.floor(0.9 * (extents.length - 1))] ?? 0;
+  const domain = [0, Math.max(USUAL_SHAPES, Math.ceil(2 * usual) / 2)];
   return {
     ...square(width),
-    x: { label: "nx = σ across × frequency", domain },
-    y: { label: "ny = σ along × frequency", domain },
+    x: { label: "nx = σ across × frequency", domain, clamp: true },
+    y: { label: "ny = σ along × frequency", domain, clamp: true },
     marks: [
       gridX({ ticks: 4 }),
       gridY({ ticks: 4 }),

@@ -1,0 +1,64 @@
+"""The results page in Chromium: the transfer for each tab's first sheet, and the slider's speed.
+
+python -m benchmarks.site_browser [SITE]
+"""
+
+import shutil
+import statistics
+import sys
+import threading
+from pathlib import Path
+
+from playwright.sync_api import Page, sync_playwright
+
+from site_builder.results.shelves import read_shelves
+from site_builder.serve import Server
+
+_ALL_DRAWN = "[role=tabpanel]:not([hidden]) [data-part=charts] svg"
+_BYTES = """async () => {
+    await document.fonts.ready;
+    const files = ["navigation", "resource"].flatMap((type) => performance.getEntriesByType(type));
+    return files.reduce((sum, file) => sum + file.transferSize, 0);
+}"""
+_MOVES = """async () => {
+    const slider = document.querySelector("[role=tabpanel]:not([hidden]) [type=range]");
+    const times = [];
+    for (let checkpoint = 0; checkpoint <= slider.max; checkpoint++) {
+        await new Promise(requestAnimationFrame);
+        const start = performance.now();
+        slider.value = checkpoint;
+        slider.dispatchEvent(new Event("input"));
+        slider.getBoundingClientRect();
+        times.push(performance.now() - start);
+    }
+    return times;
+}"""
+
+
+def first_sheet_bytes(page: Page, address: str) -> int:
+    """All that a first visit fetches, fonts and charts included, from a server with no gzip."""
+    page.goto(address)
+    page.wait_for_selector(_ALL_DRAWN)
+    return int(page.evaluate(_BYTES))
+
+
+def main(folder: Path) -> None:
+    print(
+        "| tab | tiles | first visit, MB (goal 1.5) | slider move, ms: median | slowest (goal 16) |"
+    )
+    print("|---|---|---|---|---|")
+    with Server(folder, 0) as server, sync_playwright() as playwright:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        for shelf in read_shelves(None):
+            page = browser.new_page()
+            size = first_sheet_bytes(page, f"{server.url}01-sparse-coding/#{shelf.tab}")
+            moves = page.evaluate(_MOVES)
+            page.close()
+            figures = f"{size / 1e6:.2f} | {statistics.median(moves):.1f} | {max(moves):.1f}"
+            print(f"| {shelf.tab} | {shelf.shown.metrics['units']} | {figures} |")
+        server.shutdown()
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1] if sys.argv[1:] else "_site"))

@@ -1,0 +1,106 @@
+"""Every menu combination of the published site draws the run that it names."""
+
+import pytest
+
+from site_builder.formats import setting
+from site_builder.results.shelves import read_shelves
+
+SHELVES = read_shelves(None)
+each_method = pytest.mark.parametrize("shelf", SHELVES, ids=lambda shelf: shelf.method.name)
+
+
+def combinations(results, menus, chosen=()):
+    """Makes every choice that the menus offer, and yields each whole combination."""
+    if len(chosen) == len(menus):
+        yield chosen
+        return
+    menu = menus[len(chosen)]
+    options, current = menu.evaluate(
+        "(menu) => [[...menu.options].map((o) => o.value), menu.value]"
+    )
+    for option in sorted(options, key=lambda option: option != current):
+        if option != current:
+            menu.select_option(option)
+            results.ready()
+        yield from combinations(results, menus, (*chosen, option))
+
+
+@each_method
+def test_every_combination_draws_its_stored_run(shelf, published_site, visit):
+    results = visit(published_site, f"#{shelf.tab}")
+    assert results.name() == shelf.shown.name
+    menus = results.part("menus").locator("select").all()
+    labels = results.part("menus").evaluate(
+        "(row) => [...row.children].map((c) => c.firstChild.data)"
+    )
+    knobs = {shelf.glossary.knob_label(knob.name): knob.name for knob in shelf.knobs}
+    unseen = {record.name: record for record in shelf.featured}
+
+    for combination in combinations(results, menus):
+        record = unseen.pop(results.name())
+        for label, choice in zip(labels, combination, strict=True):
+            if label in knobs:
+                assert choice == setting(record.knobs[knobs[label]])
+        results.assert_draws(shelf.load(record).basis)
+
+    assert not unseen
+
+
+def test_a_menu_keeps_the_choices_after_it(published_site, visit):
+    results = visit(published_site, "#01c?run=ica_M64_logcosh")
+    results.panel.get_by_label("contrast G").select_option("u^4/4")
+    assert results.ready().name() == "ica_M64_kurtosis"
+
+
+def test_a_slow_run_never_replaces_a_later_choice(published_site, visit):
+    results = visit(published_site, "#01c")
+    page, menu = results.page, results.panel.get_by_label("components M")
+    held = []
+    page.route("**/*.npz", lambda route: held.append(route), times=1)
+    with page.expect_request("**/*.npz"):
+        menu.select_option("64")
+    assert results.part("sheet").is_hidden(), "the last run is still on show"
+
+    menu.select_option("128")
+    assert results.ready().name() == "ica_M128_logcosh"
+    with page.expect_request_finished(lambda request: request == held[0].request):
+        held[0].continue_()
+    page.wait_for_timeout(300)
+
+    assert results.name() == "ica_M128_logcosh"
+    fastica = next(shelf for shelf in SHELVES if shelf.tab == "01c")
+    record = next(record for record in fastica.records if record.name == "ica_M128_logcosh")
+    results.assert_draws(fastica.load(record).basis)
+
+
+def test_a_run_that_fails_to_load_says_so_and_can_be_tried_again(published_site, visit):
+    results = visit(published_site, "#01c")
+    menu = results.panel.get_by_label("components M")
+    results.page.route("**/*.npz", lambda route: route.abort(), times=1)
+    menu.select_option("64")
+    assert "could not be loaded" in results.ready().part("failure").inner_text()
+    assert results.part("sheet").is_hidden()
+    results.page.problems.clear()
+
+    menu.select_option("128")
+    menu.select_option("64")
+    assert results.ready().name() == "ica_M64_logcosh"
+    assert results.part("failure").is_hidden()
+
+
+def test_the_table_sorts_and_a_row_loads_its_run(published_site, visit):
+    shelf = next(shelf for shelf in SHELVES if shelf.tab == "01c")
+    results = visit(published_site, "#01c")
+    table = results.part("variants")
+    heading = table.get_by_role("button", name="median R²")
+    heading.click()
+    heading.click()
+    scores = {record.name: record.metrics["median_r2"] for record in shelf.featured}
+    listed = table.locator("tbody tr:visible th").all_inner_texts()
+    assert [scores[name] for name in listed] == sorted(scores.values(), reverse=True)
+
+    table.locator("tbody tr:visible").last.locator("td").first.click()
+    assert results.ready().name() == listed[-1]
+
+    results.part("list-all").check()
+    assert table.locator("tbody tr:visible").count() == len(shelf.records)

@@ -1,0 +1,111 @@
+"""A site of someone's own runs, whatever they are like."""
+
+import shlex
+import shutil
+from urllib.parse import urlencode
+
+import pytest
+
+from runs.data import sources
+from runs.data.sources import MissingData
+from runs.job import Job, run_alone
+from runs.methods import configure
+from runs.store import PUBLISHED, load_run, reduce
+
+
+def test_only_the_methods_that_were_run_have_tabs(own_site, visit):
+    results = visit(own_site)
+    tabs = results.page.get_by_role("tab")
+    names = [tab.get_attribute("aria-controls") for tab in tabs.all()]
+    assert names == ["overview", "01a", "01c", "01f", "01g", "01h", "01j", "compare"]
+    for tab in tabs.all():
+        tab.click()
+        assert results.ready().panel.get_attribute("data-state") != "failed"
+
+
+def test_names_stay_text(own, own_site, visit):
+    results = visit(own_site, "#01j?" + urlencode({"run": own.hostile}))
+    assert results.name() == own.hostile
+    assert shlex.split(results.part("command").inner_text())[-1] == own.hostile
+    assert results.panel.locator("[data-knob=contrast]").inner_text() == "[u<1]*[u>-1]"
+    results.assert_draws(reduce(load_run(own.runs / own.hostile), "compact").basis)
+    results.part("histogram").locator("svg").wait_for()
+    results.page.reload()
+    assert results.ready().name() == own.hostile
+    assert f"trained on {own.photographs.name}:" in results.go("#01a").panel.inner_text()
+    assert results.page.locator("img[src=x]").count() == 0
+
+
+def test_the_path_to_the_images_is_not_published(own, own_site):
+    private = own.photographs.parent.name.encode()
+    files = [path for path in own_site.rglob("*") if path.is_file()]
+    assert not [path for path in files if private in path.read_bytes()]
+
+
+def test_a_diverged_run_says_where_and_is_not_shown_first(own, own_site, visit):
+    results = visit(own_site, "#01f")
+    assert results.name() == "sound"
+    assert results.part("warning").is_hidden()
+    step = load_run(own.runs / "a-diverged").record.diverged_at
+    assert (
+        f"diverged at step {step}."
+        in results.go("#01f?run=a-diverged").part("warning").inner_text()
+    )
+
+
+def test_runs_with_the_same_knobs_can_both_be_chosen(own_site, visit):
+    results = visit(own_site, "#01f")
+    results.part("menus").get_by_role("combobox").last.select_option("twin")
+    assert results.ready().name() == "twin"
+
+
+def test_runs_that_kept_less_say_why(own, own_site, visit):
+    results = visit(own_site, "#01c?t=2")
+    results.assert_draws(load_run(own.runs / "final").basis)
+    assert results.panel.get_by_role("slider").is_disabled()
+    assert "final basis" in results.part("slider").inner_text()
+
+    assert "no tiles" in results.go("#01g").part("warning").inner_text()
+    assert results.part("sheet").is_hidden()
+    results.part("charts").locator("svg").first.wait_for()
+
+
+def test_runs_of_different_patch_sizes_are_compared_unmatched(own, own_site, visit):
+    results = visit(own_site, "#compare?a=final&b=sound")
+    assert results.part("unmatched").is_visible()
+    for name, canvas in zip(
+        ["final", "sound"], results.part("sheet").locator("canvas").all(), strict=True
+    ):
+        results.assert_draws(load_run(own.runs / name).basis, canvas)
+
+
+@pytest.mark.parametrize("name", ["measured", "a-diverged", "single"])
+def test_one_run_is_enough(name, own, build_pages, visit, open_page, serve_folder):
+    site = build_pages("results", "index", runs=own.runs / name)
+    results = visit(site)
+    for tab in results.page.get_by_role("tab").all():
+        tab.click()
+        assert results.ready().panel.get_attribute("data-state") != "failed"
+    open_page(serve_folder(site)).wait_for_load_state("networkidle")
+
+
+def test_images_that_have_changed_are_not_passed_off(own, tmp_path, build_pages):
+    photographs = shutil.copytree(own.photographs, tmp_path / "photographs")
+    method = configure("sparsenet", {"patch_size": 4, "steps": 2, "inference_steps": 2})
+    run_alone(Job("run", method, str(photographs)), tmp_path / "run", "numpy")
+    (photographs / "0.png").unlink()
+    site = build_pages("results", runs=tmp_path / "run")
+    assert "moved or changed" in (site / "01-sparse-coding/index.html").read_text()
+    assert not list(site.rglob("*.jpg"))
+
+
+def test_without_the_data_set_the_samples_go_by_their_own_name(monkeypatch, build_pages, visit):
+    def missing():
+        raise MissingData("Put IMAGES.mat in the data folder.")
+
+    monkeypatch.setitem(sources.DATA_SETS, "olshausen", missing)
+    run = load_run("ica_M192_logcosh")
+    panel = visit(build_pages("results", runs=PUBLISHED / run.name), "#01a").panel
+    assert panel.get_by_alt_text("of samples").count() == 8
+    assert panel.get_by_alt_text("of olshausen").count() == 0
+    assert f"{run.record.images['statistics']['std']:.2f}" in panel.locator(".stats").inner_text()

@@ -1,0 +1,118 @@
+"""Every tab of the published site: its links, its size, and who can use it."""
+
+import re
+from pathlib import Path
+from urllib.parse import unquote, urlsplit
+
+import pytest
+from PIL import Image
+
+from runs.methods import METHODS
+from runs.store import list_runs
+from site_builder.results.pictures import THUMBNAIL_SIDE
+from site_builder.results.shelves import TABS, read_shelves
+
+AXE = Path(__file__).parents[2] / "node_modules/axe-core/axe.min.js"
+OTHER_PAGES = ("02-live/", "03-slow-features/")
+PHONE = {"viewport": {"width": 360, "height": 740}, "color_scheme": "dark"}
+LAYOUTS = pytest.mark.parametrize("options", [{}, PHONE], ids=["desktop, light", "phone, dark"])
+
+
+def serious_faults(page, within):
+    if not page.evaluate("'axe' in globalThis"):
+        page.add_script_tag(path=AXE)
+    faults = page.evaluate(
+        "async (within) => (await axe.run(within, {resultTypes: ['violations']})).violations",
+        within,
+    )
+    return [
+        (fault["id"], fault["nodes"][0]["html"][:200])
+        for fault in faults
+        if fault["impact"] in ("serious", "critical")
+    ]
+
+
+def fits_the_screen(page):
+    return page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+
+@LAYOUTS
+def test_every_tab_is_whole_accessible_and_fits_the_screen(options, published_site, visit):
+    results = visit(published_site, **options)
+    page = results.page
+    tabs = page.get_by_role("tab").all()
+    assert len(tabs) >= len(METHODS) + 3
+    assert not serious_faults(page, {"exclude": ["[role=tabpanel]"]})
+    for tab in tabs:
+        tab.click()
+        name = results.ready().panel.get_attribute("id")
+        if name in TABS.values():
+            results.part("charts").locator("svg").first.wait_for()
+        for place in results.panel.locator("[data-chart]").all():
+            place.locator("svg").wait_for()
+        assert page.url.endswith(f"#{name}")
+        assert not re.search(r"\$|\{\{|\bNaN\b|\bundefined\b|\bNone\b", results.panel.inner_text())
+        assert fits_the_screen(page), name
+        assert not serious_faults(page, f"[id='{name}']"), name
+
+
+@LAYOUTS
+def test_the_front_page_plays_a_run(options, published_site, open_page, serve_folder):
+    page = open_page(serve_folder(published_site), **options)
+    page.get_by_role("button", name="Pause").click()
+    picture = "document.querySelector('canvas').toDataURL()"
+    page.get_by_role("slider").fill("0")
+    start = page.evaluate(picture)
+    page.get_by_role("slider").fill("99")
+    assert page.evaluate(picture) != start
+    assert fits_the_screen(page)
+    assert not serious_faults(page, "html")
+
+
+@pytest.mark.parametrize("path", ["", "01-sparse-coding/"])
+def test_no_link_is_broken(path, published_site, open_page, serve_folder):
+    root = serve_folder(published_site)
+    page = open_page(root + path)
+    links = page.evaluate(
+        "[...document.querySelectorAll('[href], [src]')].map((link) => link.href ?? link.src)"
+    )
+    ids = set(
+        re.findall(r' id="([^"]+)"', (published_site / "01-sparse-coding/index.html").read_text())
+    )
+    runs = {(TABS[record.method], record.name) for record in list_runs()}
+    assert len(links) > 10
+    for link in links:
+        address = urlsplit(link.removeprefix(root))
+        assert not address.netloc, link
+        if address.path in OTHER_PAGES:
+            continue
+        target = published_site / address.path
+        assert target.is_file() or (target / "index.html").is_file(), link
+        tab, _, query = address.fragment.partition("?")
+        assert not tab or tab in ids, link
+        if run := re.search("run=([^&]+)", query):
+            assert (tab, unquote(run[1])) in runs, link
+
+
+def test_the_first_sheet_of_every_tab_is_a_small_download(published_site, open_page, serve_folder):
+    from benchmarks.site_browser import first_sheet_bytes
+
+    for shelf in read_shelves(None):
+        address = f"{serve_folder(published_site)}01-sparse-coding/#{shelf.tab}"
+        assert first_sheet_bytes(open_page(), address) <= 1_500_000, shelf.tab
+
+
+def test_the_overview_prints_the_spread_over_seeds(published_site, visit):
+    row = visit(published_site).panel.get_by_role("row", name="Independent neurons")
+    scores = [
+        record.metrics["median_r2"]
+        for record in list_runs()
+        if record.method == "agf" and {"shown", "replicate"} & set(record.tags)
+    ]
+    assert f"{min(scores):.2f} to {max(scores):.2f}" in row.inner_text()
+
+
+def test_only_thumbnails_of_the_images_are_published(published_site):
+    photographs = list(published_site.rglob("*.jpg"))
+    assert photographs
+    assert all(max(Image.open(path).size) <= THUMBNAIL_SIDE for path in photographs)
