@@ -16,6 +16,8 @@ def analyse_file(
     out: str | Path | None = None,
 ) -> dict[str, Any]:
     """Fit the one array in a file, and describe the outputs. With `out`, also save them."""
+    if out is not None and Path(out).suffix.lower() != ".npz":
+        raise Refusal(f"{out} must end in .npz.")
     variables = read_variables(Path(path))
     if len(variables) != 1:
         raise Refusal(f"{path} must hold one array, and it holds {len(variables)}.")

@@ -60,6 +60,11 @@ class Stage:
         return outputs
 
 
+def eta_of(delta: Floats, samples: int) -> Floats:
+    """The cycles that a sine with this Δ would make in the same time."""
+    return np.asarray(samples / (2 * np.pi) * np.sqrt(delta))
+
+
 def fit_stage(signal: Signal, degree: int, most_outputs: int | None, solve: Solver) -> Stage:
     _require_samples(signal, 1)
     _require_room(signal.channels, f"{signal.channels:,} channels", "Is time the first axis?")
@@ -82,7 +87,7 @@ def fit_stage(signal: Signal, degree: int, most_outputs: int | None, solve: Solv
 
     delta, weights = solve(sphere, moments)
     delta, weights = np.maximum(delta[:most_outputs], 0), weights[:most_outputs].copy()
-    eta = signal.length / (2 * np.pi) * np.sqrt(delta)
+    eta = eta_of(delta, signal.length)
     stage = Stage(features, weights, -weights @ moments.mean, len(sphere), delta, eta, delta)
     signs = _first_signs(stage, signal)
     return replace(

@@ -4,6 +4,9 @@ import numpy as np
 from scipy.ndimage import gaussian_filter1d
 
 from runs.arrays import Floats
+from runs.sfa.stage import eta_of
+
+SOURCE_WIDTHS = (10, 40)
 
 
 def standardised(values: Floats) -> Floats:
@@ -29,5 +32,14 @@ def hidden_sine(samples: int = 4096) -> tuple[Floats, Floats]:
 def hidden_noise(seed: int, length: int = 8192) -> tuple[Floats, Floats]:
     """Their Example 3: a slow source, and a signal from which no polynomial gets it exactly."""
     random = np.random.default_rng(seed)
-    fast, slow = low_pass(random, length, 10), low_pass(random, length, 40)
+    fast, slow = (low_pass(random, length, width) for width in SOURCE_WIDTHS)
     return slow, np.column_stack([fast, np.sin(2 * fast) + slow / 2])
+
+
+def delta(values: Floats) -> Floats:
+    """Δ of each column, once it is standardised."""
+    return np.asarray(np.square(np.diff(standardised(values), axis=0)).mean(axis=0))
+
+
+def eta(values: Floats) -> Floats:
+    return np.asarray(eta_of(delta(values), len(values)))

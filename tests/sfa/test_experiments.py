@@ -1,0 +1,120 @@
+import numpy as np
+import pytest
+
+from runs.data.image_set import ImageSet
+from runs.data.sources import load_images
+from runs.refusal import Refusal
+from runs.sfa import SFA
+from runs.sfa.experiments import cell_probes as probes
+from runs.sfa.experiments import complex_cells, where_what
+from runs.sfa.experiments.checks import checks
+from runs.sfa.experiments.closed_form import closed_form
+from runs.sfa.experiments.limits import limits
+from runs.sfa.experiments.results import load_results
+from runs.sfa.experiments.stacking import stacking
+from runs.sfa.hierarchy import Hierarchy
+from runs.store import GaborFits, load_run
+
+PUBLISHED = load_results()
+
+
+def assert_same(computed, published):
+    if isinstance(published, dict):
+        assert computed.keys() == published.keys()
+        for key in published:
+            assert_same(computed[key], published[key])
+    elif isinstance(published, list) and isinstance(published[0], dict | list):
+        for pair in zip(computed, published, strict=True):
+            assert_same(*pair)
+    else:
+        # One unit in the last place that was kept.
+        assert computed == pytest.approx(published, abs=0.011)
+
+
+@pytest.mark.parametrize("experiment", [closed_form, checks, stacking, limits])
+def test_the_published_results_are_what_the_code_gives(experiment):
+    assert_same(experiment(), PUBLISHED[experiment.__name__])
+
+
+def test_the_hierarchy_splits_where_from_what_on_new_patterns(monkeypatch):
+    monkeypatch.setattr(where_what, "SEEDS", 1)
+    result = where_what.where_what()
+    assert result["nodes"] == [15, 7, 3, 1]
+    for part in ("training", "test"):
+        assert sorted(result[part]["kinds"][:4]) == ["what", "what", "where", "where"]
+        assert np.abs(result[part]["responses"]).max() == 3.7
+        assert_same(result[part]["where"], PUBLISHED["where_what"][part]["where"])
+
+
+def test_the_hierarchy_refuses_a_row_of_another_width():
+    with pytest.raises(Refusal, match="65 sensors"):
+        Hierarchy().fit(np.ones((500, 64)))
+
+
+def test_each_counter_example_is_one():
+    shown = PUBLISHED["limits"]
+    assert shown["cyclic"]["match"] < 0.8
+    assert shown["unseen"]["test_delta"] > 10 * shown["unseen"]["training_delta"]
+    assert shown["greedy"]["greedy_eta"] > 2 * shown["greedy"]["chosen_eta"]
+    assert shown["clipped"]["eta"][1] > shown["clipped"]["eta"][0]
+    assert shown["prediction"]["by_slowest"] < 0.1 < 0.9 < shown["prediction"]["by_others"]
+    assert shown["acquisition"]["reached_at"][0] > shown["acquisition"]["reached_at"][1] > 1
+    assert shown["mixed"]["median_match"][1] > 0.2
+
+
+def test_a_cell_responds_as_its_output_does():
+    random = np.random.default_rng(0)
+    x, axes = random.normal(size=(500, 4)).cumsum(axis=0), np.eye(4, 9)
+    model = SFA(3, degree=2).fit(x)
+    responses = np.column_stack([cell(x @ axes) for cell in probes.quadratic_cells(model, axes)])
+    np.testing.assert_allclose(responses, model.transform(x) - model.transform(0 * x), atol=1e-8)
+
+
+@pytest.mark.parametrize("pull", [0, 1e-9, 0.3, 30])
+def test_no_stimulus_of_its_norm_beats_the_optimal_one(pull):
+    random = np.random.default_rng(0)
+    half = random.normal(size=(3, 3))
+    cell = probes.Cell(np.eye(3), pull * random.normal(size=3), half + half.T)
+    best, rivals = cell.optimal_stimulus(2), random.normal(size=(20_000, 3))
+    rivals *= 2 / np.linalg.norm(rivals, axis=1, keepdims=True)
+    assert np.linalg.norm(best) == pytest.approx(2)
+    assert cell(rivals).max() <= cell(best)
+
+
+def test_the_probes_tell_a_simple_cell_from_an_energy_model():
+    shape = [7.5, 7.5, 30, 0.2, 2.5, 3, 1]
+    fits = GaborFits(16, np.ones(2), *np.outer(shape, [1, 1]), np.array([0, np.pi / 2]))
+    pair, gratings = fits.render().reshape(2, -1), probes.gratings(16, 1)
+    simple = probes.tuning(probes.linear_cell(pair[0]), gratings)
+    energy = probes.tuning(probes.Cell(pair, np.zeros(2), np.eye(2)), gratings)
+    for each in (simple, energy):
+        assert (each.orientation, each.frequency) == pytest.approx((30, 0.2))
+    assert simple.modulation == pytest.approx(np.pi / 2, abs=0.01)
+    assert energy.modulation < 0.01
+
+
+def test_the_window_walks_as_stated_and_stays_inside_the_border():
+    # On a ramp, a frame's mean is its place, and its slope gives its turn and zoom.
+    ramp = ImageSet("ramp", [np.tile(np.arange(120.0), (120, 1))], border=10)
+    frames = complex_cells.wandering_windows(ramp, 60, seed=0).reshape(60, 100, 16, 16)
+    assert 10 <= frames.min() < frames.max() <= 109
+    slopes = frames[..., 0, 1] - frames[..., 0, 0] + 1j * (frames[..., 1, 0] - frames[..., 0, 0])
+    changes = np.log(slopes[:, 1:] / slopes[:, :-1])
+    spreads = [np.diff(frames.mean(axis=(2, 3))).std(), changes.imag.std(), changes.real.std()]
+    assert spreads == pytest.approx([1, 0.06, 0.02], rel=0.05)
+
+
+@pytest.mark.needs_data("olshausen")
+def test_natural_images_give_the_published_complex_cells():
+    medians = complex_cells.learn_cells(load_images("olshausen"), seed=0).medians
+    assert_same(medians, PUBLISHED["cells"]["medians"][0])
+    assert medians["modulation"] < 0.5
+    assert medians["eigenvector_r2"] >= 0.8
+    assert medians["pairing"] > 0.9
+
+
+def test_the_cells_are_compared_with_the_published_fastica_run():
+    compared = PUBLISHED["cells"]["fastica"]
+    run = load_run(compared["name"])
+    assert len(compared["modulation"]) == len(run.r2)
+    assert compared["median_r2"] == pytest.approx(np.median(run.r2), abs=0.005)
