@@ -39,7 +39,8 @@ _BATCH_ONLY = (
 )
 _TYPED = ("contrast", "nonlinearity", "alpha")
 
-# What a tab can be expected to hold. An adapter's own limits are checked when a run starts.
+# What a tab can be expected to hold, or to make sense of.
+# An adapter's own limits are checked when a run starts.
 _MOST = {
     "patches": 500_000,
     "dims": Method.patch_size**2,
@@ -47,6 +48,7 @@ _MOST = {
     "steps": 1_000_000,
     "batch": 100_000,
     "inference_steps": 2000,
+    **dict.fromkeys(("rate", "noise_variance", "beta", "sigma"), 10_000),
 }
 
 _LABELS = {
@@ -119,6 +121,7 @@ def _describe(name: str) -> dict[str, Any]:
         "oneAtATime": issubclass(kind, DeflationMethod),
         "runsOnCpu": kind is GradientPursuit,
         "refusesFlat": issubclass(kind, OrthogonalMethod | Agf),
+        "countsDirections": kind is Agf,
         "flipsSigns": name in _FIXED_POINT_METHODS,
         "knobs": [
             {

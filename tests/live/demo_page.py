@@ -89,7 +89,7 @@ class DemoPage:
             return dict(arrays)
 
     def steps(self):
-        return int(re.search(r"([\d,]+) steps ·", self.text("#figures"))[1].replace(",", ""))
+        return int(re.search(r"([\d,]+) steps? ·", self.text("#figures"))[1].replace(",", ""))
 
     def sheet(self):
         return self.page.evaluate("document.querySelector('#sheet canvas').toDataURL()")

@@ -31,7 +31,7 @@ def test_a_typed_objective_gives_the_orthonormal_units_that_numpy_gives(open_dem
         assert_allclose(ours[name], measures[name], rtol=1e-3)
     assert_allclose(ours["r2"], fit_gabors(ours["basis"]).r2, atol=0.01)
     expect(demo.page.locator("#units tbody tr").last).to_have_text(
-        f"6{ours['iterations'][5]}yes{ours['expected_contrast'][5]:.4g}".replace("-", "−")
+        f"6{ours['iterations'][5]}yes{ours['expected_contrast'][5]:#.4g}".replace("-", "−")
         + f"{ours['kurtosis'][5]:.2f}{ours['r2'][5]:.2f}"
     )
 

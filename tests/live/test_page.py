@@ -54,7 +54,9 @@ def test_the_link_and_the_address_reproduce_the_run(open_demo, open_page):
     demo.page.select_option("#images", "samples")
     demo.page.click("#objectives >> text=-log(1+u^2)")
     demo.set(seed=9, dims=4)
-    demo.set(dims=6)
+    demo.set(dims=40)
+    assert demo.page.input_value("#knob-units") == "4", "Typing 40 passes through 4."
+    demo.set(units=40, dims=6)
     first = demo.run()
     assert len(first["basis"]) == 6, "A complete basis stays complete when M changes."
     expect(demo.page).to_have_url(demo.text("#link"))

@@ -136,7 +136,7 @@ def test_a_gradient_that_overflows_is_reported_with_what_to_change(open_demo, we
     demo.press_run()
     assert demo.outcome() == "diverged"
     assert "stopped being finite" in demo.text("#advice")
-    assert "lower the rate (try 300)" in demo.text("#advice")
+    assert f"lower the rate (try {0.01 if webgpu else 1})" in demo.text("#advice")
 
 
 def test_the_page_answers_while_the_worker_is_stuck(open_demo):

@@ -7,6 +7,7 @@ from dataclasses import asdict
 import pytest
 
 from runs.methods import configure
+from runs.store import PUBLISHED, list_runs
 from site_builder.pages.live_settings import ROLES, live_link, settings_table
 from wgsl.plans import bundle
 
@@ -128,3 +129,13 @@ def test_a_shell_reads_the_expression_as_one_word(follow):
     (live,) = follow(f"#contrast={text}")
     echo = live["command"].replace("gaborlab", "printf '%s\\n'", 1)
     assert f"contrast={text}" in subprocess.check_output(["sh", "-c", echo], text=True).split("\n")
+
+
+def test_every_shown_run_of_a_live_method_opens_with_its_settings(follow):
+    shown = [run for run in list_runs(PUBLISHED) if "shown" in run.tags and run.method in ROLES]
+    assert {run.method for run in shown} == set(ROLES)
+    links = (live_link(run.method, run.knobs, "olshausen") for run in shown)
+    lives = follow(*(link.removeprefix("02-live/") for link in links))
+    for run, live in zip(shown, lives, strict=True):
+        assert (live["method"], live["images"], live["problems"]) == (run.method, "cifar10", {})
+        assert live["knobs"].items() <= run.knobs.items()

@@ -41,6 +41,7 @@ export class Demo {
   #notices;
   #playback;
   #inspector;
+  #bar;
   #runViews;
   #takeaway;
   #explanations;
@@ -86,12 +87,12 @@ export class Demo {
     this.#playback = new Playback(root, table.patchSize, () => this.#drawSoon());
     this.#inspector = new Inspector(find(root, "#inspector"));
     this.#takeaway = new Takeaway(root, table, this.#playback.sheet.canvas);
-    const bar = new RunBar(root, {
+    this.#bar = new RunBar(root, {
       run: () => this.#start(),
       pause: () => this.#run?.togglePause(),
       stop: () => this.#run?.stop(),
     });
-    this.#runViews = [bar, this.#playback, new UnitTable(find(root, "#units"))];
+    this.#runViews = [this.#bar, this.#playback, new UnitTable(find(root, "#units"))];
     this.#explanations = /** @type {NodeListOf<HTMLElement>} */ (
       root.querySelectorAll("[data-method]")
     );
@@ -141,6 +142,7 @@ export class Demo {
       this.#drawSoon(),
     );
     this.#draw();
+    this.#bar.reveal();
   }
 
   /** @param {File[]} files */

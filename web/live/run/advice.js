@@ -1,6 +1,6 @@
 // What has gone wrong with a run, and what to change.
 
-import { count, significant } from "../../shared/format.js";
+import { count } from "../../shared/format.js";
 
 const UNITS_TO_JUDGE_BY = 2;
 
@@ -10,7 +10,10 @@ const UNITS_TO_JUDGE_BY = 2;
  */
 export function adviceFor({ state, failure, divergedBy, latest, settings }) {
   const { method, knobs } = settings;
-  const lowerRate = "rate" in knobs && `lower the rate (try ${significant(knobs.rate / 3, 1)})`;
+  const usual = method.knobs.find(({ name }) => name === "rate")?.default;
+  const lowerRate =
+    usual &&
+    `lower the rate (try ${Number(Math.min(knobs.rate / 3, Number(usual)).toPrecision(1))})`;
   if (state === "failed") return failure;
   if (state === "diverged") {
     return (

@@ -26,11 +26,11 @@ export class LiveRun {
   space = null;
   /** @type {Measures[]} Of the units that will not move again, in order. */
   measures = [];
+  isMeasuring = false;
   #history;
   #trainer;
   #port;
   #onChange;
-  #isMeasuring = false;
 
   /**
    * @param {RemoteTrainer} trainer
@@ -91,7 +91,7 @@ export class LiveRun {
   /** To be called before another run starts: the worker can measure only its latest. */
   abandon() {
     this.#port.close();
-    this.#isMeasuring = false;
+    this.isMeasuring = false;
     this.#onChange = () => {};
   }
 
@@ -136,7 +136,7 @@ export class LiveRun {
       this.#history.add(report.frame);
     }
     this.#onChange();
-    if (!this.#isMeasuring) this.#measureSettledUnits();
+    if (!this.isMeasuring) this.#measureSettledUnits();
   }
 
   #outcome() {
@@ -148,8 +148,8 @@ export class LiveRun {
   async #measureSettledUnits() {
     const fitting = Math.ceil(PROJECTIONS_AT_ONCE / (this.settings.knobs.patches ?? 1));
     const batch = Math.min(fitting, MOST_UNITS_AT_ONCE);
-    this.#isMeasuring = true;
-    while (this.#isMeasuring && this.latest && this.measures.length < this.settledCount) {
+    this.isMeasuring = true;
+    while (this.isMeasuring && this.latest && this.measures.length < this.settledCount) {
       const from = this.measures.length;
       const measured = await this.measure(
         this.latest,
@@ -160,6 +160,7 @@ export class LiveRun {
       this.measures.push(...measured);
       this.#onChange();
     }
-    this.#isMeasuring = false;
+    this.isMeasuring = false;
+    this.#onChange();
   }
 }

@@ -120,12 +120,15 @@ export class Trainer {
   }
 
   #openGpu() {
-    this.#gpu ??= openGpu(this.#kernels).then((gpu) => {
-      gpu?.lost.then(() => {
-        this.#gpu = null;
+    // An adapter that will not give a device is as good as none.
+    this.#gpu ??= openGpu(this.#kernels)
+      .catch(() => null)
+      .then((gpu) => {
+        gpu?.lost.then(() => {
+          this.#gpu = null;
+        });
+        return gpu;
       });
-      return gpu;
-    });
     return this.#gpu;
   }
 

@@ -135,8 +135,8 @@ function numbersOf({ run, frame, unit, measures }, isStandard) {
   }
   if (!isStandard || run.settings.knobs.whiten === false) numbers.push(["σ", significant(sigma)]);
   if (run.settings.method.oneAtATime && unit < frame.found) {
-    const steps = count(frame.iterations[unit]);
-    numbers.push(["steps", frame.converged[unit] ? steps : `${steps} (all)`]);
+    const label = frame.converged[unit] ? "steps" : "steps, unsettled";
+    numbers.push([label, count(frame.iterations[unit])]);
   }
   return numbers;
 }

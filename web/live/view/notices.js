@@ -66,6 +66,6 @@ function describe(adapter, method) {
     ? "This browser offers no WebGPU"
     : "Browsers offer WebGPU only over HTTPS or from localhost";
   return method.runsOnCpu
-    ? `${cause}, so the pursuit runs on the CPU, from a smaller N and M.`
+    ? `${cause}, so the pursuit runs on the CPU, and N and M start smaller.`
     : `${cause}, and ${method.title} needs it. Gradient pursuit runs without it.`;
 }

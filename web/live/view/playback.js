@@ -94,7 +94,7 @@ export class Playback {
     const view = this.#view.value === "filters" ? "filters" : "basis";
     const drawn = this.#drawn;
     if (frame === drawn.frame && view === drawn.view) return;
-    const { oneAtATime, orthogonal } = run.settings.method;
+    const { oneAtATime, countsDirections } = run.settings.method;
     // Between two frames of a pursuit, only the units from the one's climber to the other's differ.
     const climbers = oneAtATime &&
       drawn.frame &&
@@ -105,7 +105,7 @@ export class Playback {
     this.#tiles.set(run.tiles(frame, view, from, to), from * run.patchSize ** 2);
     this.sheet.draw(this.#tiles, run.patchSize);
     this.#drawn = { frame, view };
-    if (orthogonal) return;
+    if (!countsDirections) return;
     const distinct = countDistinct(frame.units, run.dims);
     this.#distinct.textContent = `${count(distinct)} distinct ${distinct === 1 ? "direction" : "directions"} among ${count(run.unitCount)} units`;
   }

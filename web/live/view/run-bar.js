@@ -44,6 +44,14 @@ export class RunBar {
     this.#progress = find(root, "progress", HTMLProgressElement);
     this.#advice = find(root, "#advice");
     this.#run.disabled = false;
+    this.#state.textContent = "Ready";
+  }
+
+  /** On a phone, the button can be pressed while the sheet is off the screen. */
+  reveal() {
+    if (this.#progress.getBoundingClientRect().top > 0.75 * innerHeight) {
+      this.#state.scrollIntoView();
+    }
   }
 
   /** @param {LiveRun} run */
@@ -87,7 +95,7 @@ function figuresOf({ latest, settings, unitCount }) {
   if (!latest) return "";
   const { step, found, seconds } = latest;
   const done = settings.method.oneAtATime
-    ? `${count(found)} of ${count(unitCount)} units · ${count(step)} steps`
+    ? `${count(found)} of ${count(unitCount)} units · ${count(step)} ${step === 1 ? "step" : "steps"}`
     : `${count(step)} of ${count(settings.knobs.steps)} steps`;
   const pace = step / seconds;
   return `${done} · ${fixed(seconds, 1)} s · ${fixed(pace, pace < 10 ? 1 : 0)} steps a second`;

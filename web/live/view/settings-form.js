@@ -22,6 +22,8 @@ export class SettingsForm {
   #texts = {};
   /** @type {Record<string, string>} The data's knobs, also while a method has no use for them. */
   #dataTexts;
+  /** If so, the number of units follows M. */
+  #isCompleteBasis = false;
 
   /**
    * @param {HTMLElement} root
@@ -83,9 +85,9 @@ export class SettingsForm {
    * @param {string} text
    */
   setKnob(name, text) {
-    const isCompleteBasis = this.#method.orthogonal && this.#texts.units === this.#texts.dims;
     this.#texts = { ...this.#texts, [name]: text };
-    if (name === "dims" && isCompleteBasis) this.#texts.units = text;
+    if (name === "units") this.#noteIfComplete();
+    if (name === "dims" && this.#isCompleteBasis) this.#texts.units = text;
     this.#showValues();
     this.#onChange();
   }
@@ -122,12 +124,17 @@ export class SettingsForm {
   #fill({ method, images, texts }) {
     this.#method = method;
     this.#texts = texts;
+    this.#noteIfComplete();
     this.#methods.value = method.name;
     this.#images.value = images;
     this.#role.textContent = method.role;
     this.#fields.replaceChildren(...method.knobs.map(field));
     this.#showValues();
     if (!this.settings) this.#advanced.open = true;
+  }
+
+  #noteIfComplete() {
+    this.#isCompleteBasis = this.#method.orthogonal && this.#texts.units === this.#texts.dims;
   }
 
   #showValues() {

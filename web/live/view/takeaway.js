@@ -49,9 +49,7 @@ export class Takeaway {
   update(settings, run) {
     this.#run = run;
     this.#png.disabled = !run?.latest;
-    this.#npz.disabled =
-      !run?.latest ||
-      (run.state !== "failed" && !run.isUnderWay && run.measures.length < run.settledCount);
+    this.#npz.disabled = !run?.latest || (!run.isUnderWay && run.isMeasuring);
     if (!settings) return;
     const texts = Object.fromEntries(
       Object.entries(settings.knobs).map(([name, value]) => [name, String(value)]),

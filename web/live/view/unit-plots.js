@@ -8,6 +8,8 @@ import { BIN_WIDTH, BINS } from "../maths/statistics.js";
 
 const LIMIT = 8 + BIN_WIDTH / 2;
 const LOG_FLOOR = 1e-5;
+/** @type {import("@observablehq/plot").ScaleOptions} */
+const LOG_AXIS = { type: "log", ticks: [1e-4, 1e-3, 0.01, 0.1, 1], tickFormat: "~g" };
 const GRID = Array.from({ length: 321 }, (_, i) => i / 20 - 8);
 const DASHED = { stroke: "var(--ink)", strokeDasharray: "4 3" };
 
@@ -23,7 +25,7 @@ export function drawUnitPlots(panels, { density, integrand, sigma, objective }, 
     GRID.map((x) => [x, placeable(f(x), {})]);
   const plots = [
     {
-      y: { label: "density p(u)", type: logY ? /** @type {const} */ ("log") : undefined, ticks: 4 },
+      y: { label: "density p(u)", ...(logY ? LOG_AXIS : { ticks: 4 }) },
       marks: [
         bars(density, floor, "var(--series-1)"),
         line(
@@ -60,11 +62,11 @@ export function drawUnitPlots(panels, { density, integrand, sigma, objective }, 
     const { y, marks } = plots[index];
     const isLast = index === panels.length - 1;
     chart(panel, `${y.label} against ${axis}`, {
-      height: isLast ? 146 : 128,
-      marginBottom: isLast ? 38 : 20,
+      height: isLast ? 146 : 134,
+      marginBottom: isLast ? 38 : 26,
       x: { domain: [-LIMIT, LIMIT], label: isLast ? axis : null },
       y,
-      marks: [gridY({ ticks: 4 }), marks],
+      marks: [gridY({ ticks: y.ticks }), marks],
     });
   });
 }

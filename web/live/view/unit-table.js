@@ -54,7 +54,7 @@ function columnsOf({ measures, latest, settings, hasObjective }) {
     ["unit", (unit) => count(unit + 1)],
     settings.method.oneAtATime && ["steps", (unit) => count(latest?.iterations[unit])],
     settings.method.oneAtATime && ["converged", (unit) => (latest?.converged[unit] ? "yes" : "no")],
-    hasObjective && ["E[G]", (unit) => significant(measures[unit].objective, 4)],
+    hasObjective && ["E[G]", (unit) => measures[unit].objective.toPrecision(4).replace("-", "−")],
     settings.knobs.whiten === false && ["σ", (unit) => fixed(measures[unit].sigma, 3)],
     ["excess kurtosis", (unit) => fixed(measures[unit].kurtosis)],
     ["Gabor R²", (unit) => fixed(measures[unit].gabor.r2)],
@@ -72,7 +72,7 @@ function summaryOf({ measures, latest, settings, hasObjective, patchSize }) {
     ["median Gabor R²", fixed(median(fits.map(({ r2 }) => r2)))],
     ["Gabors", percent(fits.filter(isGabor).length / fits.length)],
     ["localised", percent(fits.filter((fit) => isLocalised(fit, patchSize)).length / fits.length)],
-    ["median kurtosis", fixed(median(measures.map(({ kurtosis }) => kurtosis)))],
+    ["median excess kurtosis", fixed(median(measures.map(({ kurtosis }) => kurtosis)))],
     hasObjective && ["mean E[G]", significant(total / measures.length)],
     settings.method.oneAtATime && ["median steps", count(median(steps))],
   ];
