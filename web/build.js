@@ -1,10 +1,11 @@
 // Bundles the browser's files: node web/build.js [--out FOLDER] [PAGE]...
 // A page is a folder of web/ with a main.js. Its style.css and its *worker.js files are found by name.
-import { cpSync, existsSync, readdirSync, rmSync } from "node:fs";
+import { cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import { build } from "esbuild";
+import { mathsFont } from "./styles/maths-font.js";
 
 const web = fileURLToPath(new URL(".", import.meta.url));
 const PYODIDE_FILES = [
@@ -23,6 +24,7 @@ const out = resolve(values.out ?? join(web, "../site_builder/assets"));
 const pages = positionals.length
   ? positionals
   : readdirSync(web).filter((name) => existsSync(join(web, name, "main.js")));
+const alias = { "maths-font": await mathsFont() };
 
 /**
  * @param {string} folder where the bundles go, under the output folder
@@ -38,6 +40,7 @@ function bundle(folder, entries) {
     format: "esm",
     target: ["es2022"],
     loader: { ".woff2": "file", ".svg": "copy", ".wgsl": "text" },
+    alias,
     assetNames: "fonts/[name]",
     logLevel: "warning",
   });
@@ -52,11 +55,29 @@ function bundlePage(page) {
   return bundle(page, entries);
 }
 
+/** The licences of the libraries and fonts, which ask to travel with them. */
+function licences() {
+  const { packages } = JSON.parse(readFileSync(join(web, "../package-lock.json"), "utf8"));
+  const shipped = Object.keys(packages).filter((folder) => folder && !packages[folder].dev);
+  const notices = shipped.map((folder) => {
+    const path = join(web, "..", folder);
+    const files = readdirSync(path).filter((name) => /^licen[cs]e/i.test(name));
+    const texts = files.map((name) => readFileSync(join(path, name), "utf8"));
+    const { version, license } = packages[folder];
+    return [`${folder.replace("node_modules/", "")} ${version} (${license})`, ...texts].join(
+      "\n\n",
+    );
+  });
+  return notices.join("\n\n");
+}
+
 if (pages.includes("live")) {
   for (const file of PYODIDE_FILES) {
     cpSync(join(web, "../node_modules/pyodide", file), join(out, "pyodide", file));
   }
 }
+rmSync(join(out, "fonts"), { recursive: true, force: true });
 const common = ["site.css", "icon.svg"].map((file) => join(web, "styles", file));
 // esbuild has already printed what went wrong.
 await Promise.all([bundle(".", common), ...pages.map(bundlePage)]).catch(() => process.exit(1));
+writeFileSync(join(out, "licences.txt"), licences());

@@ -63,12 +63,11 @@ def numbers(values: Array) -> list[Any]:
 
 def _line(shelf: Shelf, record: Record) -> str:
     units, dims = record.metrics["units"], record.metrics["dims"]
-    shared = f", shared with {count(record.shared_with)} other" if record.shared_with else ""
+    steps = f"{count(record.steps[-1])} {shelf.method.time_label.removesuffix(', cumulative')}"
     return (
-        f"{count(units)} units in {count(dims)} dimensions, on {record.images['name']}; "
-        f"{count(record.steps[-1])} {shelf.method.time_label.removesuffix(', cumulative')} "
-        f"in {duration(record.seconds)} on {record.hardware}"
-        f"{shared and shared + (' run' if record.shared_with == 1 else ' runs')}."
+        f"{count(units)} units in {count(dims)} dimensions, on {record.images['name']}; {steps} in "
+        f"{duration(record.seconds)}{', beside other runs,' if record.shared_with else ''} "
+        f"on {record.hardware}."
     )
 
 

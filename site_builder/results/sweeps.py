@@ -3,7 +3,7 @@
 from collections import defaultdict
 from typing import Any
 
-from site_builder.formats import setting
+from site_builder.formats import percent, setting
 from site_builder.results.shelves import Shelf
 
 
@@ -26,6 +26,12 @@ def sweep(shelf: Shelf) -> dict[str, Any] | None:
     return {
         "x": {"label": glossary.knob_label(x), "type": plan.get("scale", "linear")},
         "colourLabel": glossary.knob_label(colour),
-        "scoreLabels": [glossary.metric_label(name) for name in plan["metrics"]],
+        "kinds": [
+            {
+                "label": glossary.metric_label(name),
+                "isShare": glossary.metric_format(name) is percent,
+            }
+            for name in plan["metrics"]
+        ],
         "panels": [{"title": title, "points": panels[title]} for title in sorted(panels)],
     }

@@ -30,6 +30,8 @@ def catalogue(shelf: Shelf, files: Mapping[str, str]) -> dict[str, Any]:
     columns = telling + _outcomes(shelf)
     by_name = Column("run", lambda run: (run.name, run.name), numeric=False)
     menus = _telling([*settings, by_name], shelf.featured)
+    # These say nothing until the runs without tiles are listed too.
+    minor = [column for column in telling if column not in menus]
     featured = {record.name for record in shelf.featured}
 
     def place(record: Record) -> list[Any]:
@@ -37,7 +39,10 @@ def catalogue(shelf: Shelf, files: Mapping[str, str]) -> dict[str, Any]:
 
     return {
         "shown": shelf.shown.name,
-        "columns": [{"label": column.label, "numeric": column.numeric} for column in columns],
+        "columns": [
+            {"label": column.label, "numeric": column.numeric, "minor": column in minor}
+            for column in columns
+        ],
         "menus": [menu.label for menu in menus],
         "runs": [
             {
@@ -105,7 +110,13 @@ def _outcomes(shelf: Shelf) -> list[Column]:
 
     columns = [
         *map(metric, glossary.metrics),
-        Column("time", lambda record: (record.seconds, duration(record.seconds))),
+        Column(
+            "time",
+            lambda record: (
+                record.seconds,
+                duration(record.seconds) + "*" * bool(record.shared_with),
+            ),
+        ),
     ]
     if any(record.diverged_at is not None for record in shelf.records):
         columns.append(Column("diverged at", lambda run: (run.diverged_at, count(run.diverged_at))))

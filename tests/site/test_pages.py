@@ -57,9 +57,8 @@ def test_every_tab_is_whole_accessible_and_fits_the_screen(options, published_si
 
 
 @LAYOUTS
-def test_the_front_page_plays_a_run(options, published_site, open_page, serve_folder):
-    page = open_page(serve_folder(published_site), **options)
-    page.get_by_role("button", name="Pause").click()
+def test_the_front_page_has_a_run_on_a_slider(options, published_site, open_page, serve_folder):
+    page = open_page(serve_folder(published_site), reduced_motion="reduce", **options)
     picture = "document.querySelector('canvas').toDataURL()"
     page.get_by_role("slider").fill("0")
     start = page.evaluate(picture)

@@ -2,7 +2,7 @@ import { element } from "../shared/dom.js";
 
 /** @typedef {[order: string | number | boolean | null, text: string]} Cell */
 /** @typedef {{name: string, file: string, cells: Cell[], choices: Cell[] | null}} Entry */
-/** @typedef {{shown: string, menus: string[], columns: {label: string, numeric: boolean}[], runs: Entry[]}} Catalogue */
+/** @typedef {{shown: string, menus: string[], columns: {label: string, numeric: boolean, minor: boolean}[], runs: Entry[]}} Catalogue */
 
 /**
  * @param {Cell} a

@@ -5,7 +5,7 @@ import { element } from "../shared/dom.js";
  * @typedef {object} Sweep
  * @property {import("../shared/charts.js").Axis} x
  * @property {string} colourLabel
- * @property {string[]} scoreLabels
+ * @property {{label: string, isShare: boolean}[]} kinds of score
  * @property {{title: string, points: {x: number, colour: number, scores: (number | null)[]}[]}[]} panels
  */
 
@@ -14,7 +14,7 @@ import { element } from "../shared/dom.js";
  * @param {HTMLElement} container
  * @param {Sweep} sweep
  */
-export function showSweep(container, { x, colourLabel, scoreLabels, panels }) {
+export function showSweep(container, { x, colourLabel, kinds, panels }) {
   const all = panels.flatMap(({ points }) => points);
   const colours = [...new Set(all.map(({ colour }) => colour))].sort((a, b) => a - b);
   const ticks = [...new Set(all.map((point) => point.x))].sort((a, b) => a - b);
@@ -22,10 +22,10 @@ export function showSweep(container, { x, colourLabel, scoreLabels, panels }) {
   for (const { title, points } of panels) {
     const column = element("div", {}, element("h4", {}, title));
     container.append(column);
-    scoreLabels.forEach((label, score) => {
+    kinds.forEach(({ label, isShare }, score) => {
       const series = colours.flatMap((value, index) => {
         const line = points.filter(({ colour }) => colour === value);
-        const isLastChart = score === scoreLabels.length - 1;
+        const isLastChart = score === kinds.length - 1;
         return line.length === 0
           ? []
           : {
@@ -37,7 +37,7 @@ export function showSweep(container, { x, colourLabel, scoreLabels, panels }) {
             };
       });
       const most = Math.max(1, ...all.map(({ scores }) => scores[score] ?? 0));
-      const y = { label, domain: [0, most], nice: true };
+      const y = { label, domain: [0, most], nice: true, tickFormat: isShare ? ".0%" : undefined };
       lineChart(column.appendChild(element("div")), { series, x: shared, y, height: 180 });
     });
   }

@@ -16,7 +16,8 @@ const DOTS = {
   fill: colour,
   fillOpacity: (/** @type {Fit} */ fit) => (fit.isChosen ? 1 : 0.6),
   r: (/** @type {Fit} */ fit) => (fit.isChosen ? 5 : 2.5),
-  sort: { channel: /** @type {const} */ ("r") },
+  // In the order given, so that the chosen unit is on top.
+  sort: /** @type {any} */ (null),
 };
 
 /**
@@ -29,7 +30,7 @@ export function showTiling(panel, run, chosen) {
     ...fit,
     isChosen: unit === chosen && !!run.tiles,
   }));
-  const fits = all.filter(isGabor);
+  const fits = all.filter(isGabor).sort((a, b) => Number(a.isChosen) - Number(b.isChosen));
   const marked = fits.some(({ isChosen }) => isChosen) ? ` Unit ${chosen + 1} is in orange.` : "";
   panel.part("coverage").textContent =
     `A good code has a unit for every place, angle and scale. Of this run's ${count(all.length)} ` +

@@ -7,6 +7,7 @@ import { compareCells } from "./menus.js";
 /** The sortable table of a method's runs. */
 export class Variants {
   #body = element("tbody");
+  #table;
   #rows;
   #headings;
 
@@ -17,19 +18,24 @@ export class Variants {
    * @param {(name: string) => void} onChoose
    */
   constructor(table, { columns, runs }, tab, onChoose) {
-    const alignment = (/** @type {boolean} */ numeric) => ({ class: numeric ? "number" : "" });
-    this.#headings = [{ label: "run", numeric: false }, ...columns].map((column, index) => {
-      const button = element("button", { type: "button" }, column.label);
-      button.addEventListener("click", () => this.#sort(index));
-      return element("th", alignment(column.numeric), button);
+    this.#table = table;
+    const classes = (/** @type {{numeric: boolean, minor: boolean}} */ { numeric, minor }) => ({
+      class: `${numeric ? "number" : ""} ${minor ? "minor" : ""}`,
     });
+    this.#headings = [{ label: "run", numeric: false, minor: false }, ...columns].map(
+      (column, index) => {
+        const button = element("button", { type: "button" }, column.label);
+        button.addEventListener("click", () => this.#sort(index));
+        return element("th", classes(column), button);
+      },
+    );
     this.#rows = runs.map(({ name, cells, choices }) => {
       const link = element("a", { href: href({ tab, settings: { run: name } }) }, name);
       const row = element(
         "tr",
         {},
         element("th", { scope: "row" }, link),
-        ...cells.map(([, text], index) => element("td", alignment(columns[index].numeric), text)),
+        ...cells.map(([, text], index) => element("td", classes(columns[index]), text)),
       );
       row.addEventListener("click", (event) => {
         if (event.ctrlKey || event.metaKey || event.shiftKey) return;
@@ -52,6 +58,8 @@ export class Variants {
    * @param {boolean} listAll whether to list the runs that have no tiles
    */
   show(current, listAll) {
+    const isInMenus = this.#rows.some(({ name, inMenus }) => name === current && inMenus);
+    this.#table.classList.toggle("brief", isInMenus && !listAll);
     for (const { row, name, inMenus } of this.#rows) {
       row.ariaCurrent = name === current ? "true" : null;
       row.hidden = !(inMenus || listAll || name === current);
