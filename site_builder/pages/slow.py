@@ -32,7 +32,7 @@ def _card(cells: Result) -> bytes:
     """For the index: the slowest cells' best stimuli, as two square sheets side by side."""
     tiles = np.reshape(cells["excitatory"], (-1, cells["size"], cells["size"]))
     left, right = sheet(tiles[:16]), sheet(tiles[16:32])
-    margin = (left[0] == left).all(axis=1).argmin()
+    margin = (left[0] == left).all(axis=1).argmin()  # Rows of bare paper; the sheets share one.
     file = io.BytesIO()
     Image.fromarray(np.hstack([left[:, :-margin], right])).save(file, "PNG")
     return file.getvalue()

@@ -74,7 +74,10 @@ def complex_cells(images: ImageSet, fastica: Run) -> Result:
         raise Refusal(f"{fastica.name} has no filters of {SIZE} × {SIZE} to compare with.")
     pairs = gratings(SIZE, shown.norm)
     simple = [tuning(linear_cell(each), pairs) for each in fastica.filters]
-    nearest = [min(simple, key=partial(_distance, own)) for own in shown.tunings]
+    clearest = [
+        simple[unit] for unit in np.argsort(-_gabor_r2(fastica.filters))[: len(simple) // 2]
+    ]
+    nearest = [min(clearest, key=partial(_distance, own)) for own in shown.tunings]
     return {
         "sequences": SEQUENCES,
         "frames": FRAMES,
