@@ -1,0 +1,78 @@
+"""Experiments that were repeated over seeds, and which of their differences are clear."""
+
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from runs.store import Record, Run
+from site_builder.findings.study import Study, setup
+
+# By chance alone, three seeds all beat three others one time in twenty.
+_FEWEST_SEEDS = 3
+
+
+@dataclass(frozen=True, eq=False)
+class Condition:
+    """One setting of the knobs."""
+
+    records: list[Record]
+    """One for each seed."""
+    values: dict[str, list[float]]
+    """Each measure, for each seed where it is defined."""
+
+    @property
+    def run(self) -> Record:
+        return self.records[0]
+
+    @property
+    def knobs(self) -> dict[str, Any]:
+        return self.run.knobs
+
+    def median(self, measure: str) -> float:
+        return float(np.median(self.values[measure] or np.nan))
+
+    def differences(self, other: "Condition") -> set[str]:
+        return {name for name, _ in setup(self.run, "seed") ^ setup(other.run, "seed")}
+
+
+@dataclass(frozen=True)
+class Change:
+    before: Condition
+    after: Condition
+
+    def direction(self, measure: str) -> int:
+        """1 if every seed after is above every seed before, −1 if below, and otherwise 0."""
+        before, after = self.before.values[measure], self.after.values[measure]
+        if min(len(before), len(after)) < _FEWEST_SEEDS:
+            return 0
+        return (min(after) > max(before)) - (max(after) < min(before))
+
+
+def effect(changes: Sequence[Change], measure: str) -> str:
+    """Always "up" or "down"; "sometimes up" or "sometimes down"; "mixed"; or "unclear"."""
+    directions = {change.direction(measure) for change in changes}
+    if directions <= {0}:
+        return "unclear"
+    if directions >= {1, -1}:
+        return "mixed"
+    return ("sometimes " if 0 in directions else "") + ("up" if 1 in directions else "down")
+
+
+def conditions(
+    study: Study, method: str, tag: str, measure: Callable[[Run], Mapping[str, float]]
+) -> list[Condition]:
+    """The method's runs with that tag, grouped by all their knobs but the seed."""
+    groups: dict[object, dict[int, Record]] = defaultdict(dict)
+    for record in study.records:
+        if record.method == method and tag in record.tags:
+            groups[setup(record, but="seed")].setdefault(record.knobs["seed"], record)
+    found = []
+    for by_seed in groups.values():
+        records = [by_seed[seed] for seed in sorted(by_seed)]
+        rows = [measure(study.load(record)) for record in records]
+        values = {name: [row[name] for row in rows if np.isfinite(row[name])] for name in rows[0]}
+        found.append(Condition(records, values))
+    return found

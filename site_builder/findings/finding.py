@@ -1,0 +1,56 @@
+"""What a check returns, and the standards that all checks share."""
+
+from typing import Any
+
+from runs.store import Record
+from runs.store.gabor_fits import GABOR_R2
+from site_builder.findings.study import score
+
+SAME_FIT = 0.05
+"""Median R² values that are closer than this count as equally good."""
+SAME_SHARE = 0.1
+"""Likewise for shares of a run's units."""
+NEARLY_ALL = 0.9
+
+
+class Finding:
+    """The outcome of testing one claim, and the facts that its template prints.
+
+    `holds` has an entry for each part of the claim: None where the runs cannot test that part.
+    """
+
+    def __init__(self, holds: dict[str, object], /, **facts: Any) -> None:
+        self.holds = {part: None if held is None else bool(held) for part, held in holds.items()}
+        self.facts = facts
+
+    @property
+    def verdict(self) -> str:
+        outcomes = set(self.holds.values()) - {None}
+        return "partly" if len(outcomes) > 1 else "holds" if True in outcomes else "fails"
+
+
+def is_gabor(record: Record, metric: str = "median_r2") -> bool:
+    """Whether the run's typical unit is a Gabor."""
+    return score(record, metric) > GABOR_R2
+
+
+def fits_as_well(record: Record, other: Record, metric: str = "median_r2") -> bool:
+    return score(record, metric) > score(other, metric) - SAME_FIT
+
+
+def is_as_localised(record: Record, other: Record) -> bool:
+    return score(record, "localised_share") > score(other, "localised_share") - SAME_SHARE
+
+
+def has_few_localised(record: Record) -> bool:
+    return score(record, "localised_share") < 1 - NEARLY_ALL
+
+
+def is_diverse(record: Record) -> bool:
+    """Whether nearly every unit has a direction of its own."""
+    return score(record, "distinct") >= NEARLY_ALL * score(record, "units")
+
+
+def has_collapsed(record: Record) -> bool:
+    """Whether the units point in under a quarter of the directions that a basis would."""
+    return score(record, "distinct") < min(score(record, "units"), score(record, "dims")) / 4

@@ -1,0 +1,66 @@
+"""Neurons that all climb one landscape."""
+
+import numpy as np
+
+from runs.store import Record
+from site_builder.findings.figures import activation_order, line, maxima
+from site_builder.findings.finding import NEARLY_ALL, Finding, has_collapsed
+from site_builder.findings.study import Study, score
+from site_builder.findings.wording import shape_name
+
+# With no preference, a ninth of the units would lie within 10° of any one orientation.
+_FAVOURED_SHARE = 1 / 3
+
+
+def collapse(study: Study) -> Finding | None:
+    record = _typical(study)
+    if record is None:
+        return None
+    seeds = study.twins(record, "seed")
+    runs = map(study.load, seeds)
+    wins = sum(run.per_unit["utility"][maxima(run)].argmax() == 0 for run in runs)
+    holds = {"few": all(map(has_collapsed, seeds)), "highest": wins > len(seeds) / 2}
+    return Finding(holds, run=record, seeds=seeds, wins=wins)
+
+
+def orientation(study: Study) -> Finding | None:
+    upright = _typical(study)
+    twins = study.twins(upright, "orientation") if upright else []
+    turned = [record for record in twins if record is not upright]
+    if not (upright and turned):
+        return None
+    other, favourite = sorted(("vertical", "horizontal"), key=lambda name: score(upright, name))
+
+    def favours(record: Record, name: str) -> bool:
+        return score(record, name) > _FAVOURED_SHARE * score(record, "units")
+
+    holds = {
+        "favourite": favours(upright, favourite),
+        "turns": all(favours(run, other) and not favours(run, favourite) for run in turned),
+    }
+    return Finding(holds, upright=upright, turned=turned, favourite=favourite, other=other)
+
+
+def constant_target(study: Study) -> Finding | None:
+    records = study.featured("agf", sequential=True)
+    if not records:
+        return None
+    records.sort(key=lambda record: (record.knobs["dims"], record.knobs["nonlinearity"]))
+    rows, curves = [], []
+    for record in records:
+        run = study.load(record)
+        gabors = run.gabors.is_gabor[activation_order(run)]
+        dormant = np.unique(run.per_unit["cluster"][run.per_unit["activated_at"] < 0])
+        rows.append({"gabors": np.count_nonzero(gabors), "dormant": len(dormant)})
+        label = f"{shape_name(record)}, M = {record.knobs['dims']}"
+        active, first = np.unique(run.curves["active"], return_index=True)
+        curves.append(line(label, active, run.curves["residual"][first]))
+    holds = {
+        "stalls": all(score(record, "final_residual") > NEARLY_ALL for record in records),
+        "collapsed": all(map(has_collapsed, records)),
+    }
+    return Finding(holds, records=records, rows=rows, curves=curves)
+
+
+def _typical(study: Study) -> Record | None:
+    return study.one("agf", alpha=lambda alpha: alpha > 2)

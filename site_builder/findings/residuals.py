@@ -1,0 +1,149 @@
+"""Neurons that reconstruct the patch."""
+
+import math
+from itertools import pairwise
+
+import numpy as np
+
+from runs.methods import METHODS
+from runs.methods.contrasts import NAMED
+from runs.store import Record
+from runs.store.gabor_fits import GABOR_R2
+from site_builder.findings.figures import across, activation_order, in_order
+from site_builder.findings.finding import (
+    NEARLY_ALL,
+    SAME_FIT,
+    Finding,
+    fits_as_well,
+    has_few_localised,
+    is_diverse,
+    is_gabor,
+)
+from site_builder.findings.study import Study, score
+from site_builder.results.shelves import TABS
+
+_RECONSTRUCTING = ("agf-residual", "agf-iterated")
+_NOTHING_LEFT = 1e-3
+_END_NEURONS = 32
+
+
+def diversity(study: Study) -> Finding | None:
+    records = study.featured("agf-residual", alpha=_is_superlinear)
+    if not records:
+        return None
+    record, run = records[0], study.load(records[0])
+    r2 = run.r2[activation_order(run)]
+    if len(r2) < 2:
+        return None
+    ends = min(_END_NEURONS, len(r2) // 2)
+    first, last = float(np.median(r2[:ends])), float(np.median(r2[-ends:]))
+    holds = {
+        "spread": all(map(is_diverse, records)),
+        "first": first > GABOR_R2,
+        "last": last <= GABOR_R2,
+        "outputs": score(record, "output_r2") < score(record, "median_r2") + SAME_FIT,
+    }
+    dots = [in_order("", r2)]
+    return Finding(holds, run=record, records=records, ends=ends, first=first, last=last, dots=dots)
+
+
+def one_at_a_time(study: Study) -> Finding | None:
+    neurons = study.one("agf-iterated", alpha=_is_superlinear)
+    pursuit = neurons and study.one(
+        "pursuit", contrast=NAMED["logcosh"], dims=neurons.knobs["dims"]
+    )
+    if not (neurons and pursuit):
+        return None
+    holds = {
+        "first": fits_as_well(neurons, pursuit, "first_r2"),
+        "last": not is_gabor(neurons, "last_r2"),
+    }
+    runs = study.load(neurons), study.load(pursuit)
+    dots = [in_order(METHODS[run.record.method].title, run.r2) for run in runs]
+    gabors = [np.count_nonzero(run.gabors.is_gabor) for run in runs]
+    return Finding(holds, neurons=neurons, pursuit=pursuit, dots=dots, gabors=gabors)
+
+
+def variance_left(study: Study) -> Finding | None:
+    found = [
+        study.series(method, "alpha", nonlinearity=shape)
+        for method in _RECONSTRUCTING
+        for shape in ("signed", "relu")
+    ]
+    series = [records for records in found if len(records) > 1]
+    if not series:
+        return None
+    rises = all(
+        score(milder, "final_residual") < score(steeper, "final_residual")
+        for records in series
+        for milder, steeper in pairwise(records)
+    )
+    curves = [across(_family(records[0]), records, "alpha", "final_residual") for records in series]
+    return Finding({"rises": rises}, longest=max(series, key=len), curves=curves)
+
+
+def starts(study: Study) -> Finding | None:
+    series = study.series("agf-iterated", "alpha", starts=lambda starts: starts > 1)
+    mild = [record for record in series if record.knobs["alpha"] <= 2]
+    steep = [record for record in series if record.knobs["alpha"] >= 3]
+    if not (mild and steep):
+        return None
+
+    def agree(record: Record) -> bool:
+        return score(record, "median_agreement") > NEARLY_ALL
+
+    holds = {"agree": all(map(agree, mild)), "disagree": not any(map(agree, steep))}
+    curves = [across("", series, "alpha", "median_agreement")]
+    return Finding(holds, mild=mild, steep=steep, curves=curves)
+
+
+def linear(study: Study) -> Finding | None:
+    def complete(method: str, whiten: bool) -> Record | None:
+        records = study.all(method, nonlinearity="signed", alpha=1, whiten=whiten)
+        return next((record for record in records if _spans_its_space(record)), None)
+
+    white = complete("agf-residual", whiten=True) or complete("agf-iterated", whiten=True)
+    raw = complete("agf-iterated", whiten=False)
+    if white is None:
+        return None
+    in_place = None
+    if raw:
+        components = study.load(raw).per_unit["component"][: raw.knobs["dims"]]
+        in_place = np.count_nonzero(components == np.arange(len(components)))
+    holds = {
+        "exact": score(white, "final_residual") < _NOTHING_LEFT,
+        "shapeless": has_few_localised(white) and not is_gabor(white),
+        "ordered": raw and (in_place or 0) >= NEARLY_ALL * raw.knobs["dims"],
+    }
+    return Finding(holds, white=white, raw=raw, in_place=in_place)
+
+
+def schedule(study: Study) -> Finding | None:
+    typical = study.one("agf-iterated", alpha=_is_superlinear)
+    twins = study.twins(typical, "rate", "decay") if typical else []
+    # A random start is about a right angle from any one direction.
+    short = next((record for record in twins if _reach(record) < math.pi / 2), None)
+    long = next((record for record in twins if _reach(record) > math.pi), None)
+    if not (short and long):
+        return None
+    holds = {"worse": not fits_as_well(short, long, "first_r2")}
+    return Finding(holds, short=short, long=long, reaches=[_reach(short), _reach(long)])
+
+
+def _reach(record: Record) -> float:
+    """The sum of a neuron's steps, in radians."""
+    knobs = record.knobs
+    return float(sum(knobs["rate"] * knobs["decay"] ** step for step in range(knobs["steps"])))
+
+
+def _spans_its_space(record: Record) -> bool:
+    in_use = "final_active" if record.method == "agf-residual" else "final_found"
+    return score(record, in_use) >= score(record, "dims")
+
+
+def _family(record: Record) -> str:
+    return f"{TABS[record.method]}, {record.knobs['nonlinearity']}"
+
+
+def _is_superlinear(alpha: float) -> bool:
+    return alpha > 1

@@ -1,0 +1,69 @@
+"""How the templates name runs and print their figures."""
+
+import math
+from collections.abc import Iterable
+from functools import cache
+
+from markupsafe import Markup
+
+from runs.methods import METHODS
+from runs.methods.contrasts import NAMED
+from runs.store import Record
+from site_builder.formats import FILTERS, MISSING, fixed, setting
+from site_builder.prose import literal
+from site_builder.results.glossary import Glossary
+from site_builder.results.links import run_link
+
+_SHAPES = {"abs": "|u|", "relu": "relu(u)", "signed": "sign(u)|u|"}
+_CONTRASTS = {
+    NAMED["logcosh"]: "log cosh",
+    NAMED["kurtosis"]: "kurtosis",
+    NAMED["gauss"]: "Gaussian",
+    NAMED["abs3"]: "|u|³",
+}
+_glossary = cache(Glossary.of)
+
+
+def title(record: Record) -> str:
+    return METHODS[record.method].title
+
+
+def function_name(record: Record) -> Markup:
+    """A neuron's σ, or a method's G."""
+    knobs = record.knobs
+    if knobs["contrast"]:
+        return literal(_CONTRASTS.get(knobs["contrast"], knobs["contrast"]))
+    shape = literal(_SHAPES[knobs["nonlinearity"]])
+    return Markup("{}<sup>{}</sup>").format(shape, setting(knobs["alpha"]))
+
+
+def shape_name(record: Record) -> str:
+    """A neuron's σ in plain text, for a legend."""
+    return f"{record.knobs['nonlinearity']}, α = {setting(record.knobs['alpha'])}"
+
+
+def at(record: Record, metric: str, places: int | None = None) -> Markup:
+    """A run's figure, as a link to the run."""
+    return run_link(record, _text(record, metric, places))
+
+
+def over(records: Iterable[Record], metric: str, places: int | None = None) -> Markup:
+    """The range of a figure over runs. Each end links to its run."""
+    known = [record for record in records if record.metrics.get(metric) is not None]
+    known.sort(key=lambda record: record.metrics[metric] or 0)
+    ends = {_text(record, metric, places): record for record in known[:1] + known[-1:]}
+    links = [run_link(record, text) for text, record in ends.items()]
+    return Markup(" to ").join(links or [MISSING])
+
+
+def span(values: Iterable[float], style: str, *options: int) -> str:
+    """The range of some numbers, in the style of one of the site's filters."""
+    known = sorted(filter(math.isfinite, values))
+    ends = dict.fromkeys(FILTERS[style](value, *options) for value in known[:1] + known[-1:])
+    return " to ".join(ends) or MISSING
+
+
+def _text(record: Record, metric: str, places: int | None) -> str:
+    if places is None:
+        return _glossary(record.method).metric_text(metric, record)
+    return fixed(record.metrics.get(metric), places)
