@@ -16,7 +16,7 @@ PICTURE_SUFFIXES = (
     *(".jpg", ".jpeg", ".jfif", ".png", ".tif", ".tiff", ".webp"),
     *(".avif", ".bmp", ".gif", ".pgm", ".ppm"),
 )
-SHORTER_SIDE = 768
+SHORTER_SIDE = 512
 """A picture is shrunk by the largest whole factor that leaves its shorter side this long.
 
 At a camera's full size a patch sees mostly blur, noise and JPEG blocks.

@@ -146,7 +146,7 @@ def test_exif_rotation(tmp_path, photo, name, orientation):
 
 
 def test_a_large_picture_is_shrunk_and_the_record_says_so(tmp_path):
-    small = np.random.default_rng(0).integers(0, 256, (768, 800), np.uint8)
+    small = np.random.default_rng(0).integers(0, 256, (512, 600), np.uint8)
     Image.fromarray(small.repeat(2, 0).repeat(2, 1)).save(tmp_path / "a.bmp")
     assert_reads_as(tmp_path, small / 255)
     assert load_images(tmp_path).preprocessing == ("shrunk 2 times, by averaging",)
