@@ -11,6 +11,7 @@ from pathlib import Path
 
 from playwright.sync_api import Page, sync_playwright
 
+from site_builder.results.links import run_href
 from site_builder.results.shelves import read_shelves
 from site_builder.serve import Server
 
@@ -43,20 +44,22 @@ def first_sheet_bytes(page: Page, address: str) -> int:
 
 
 def main(folder: Path) -> None:
-    print(
-        "| tab | tiles | first visit, MB (goal 1.5) | slider move, ms: median | slowest (goal 16) |"
-    )
+    shelves = read_shelves(None)
+    featured = (record for shelf in shelves for record in shelf.featured if "dims" in record.knobs)
+    # A move costs a product of the units with the principal axes.
+    costliest = max(featured, key=lambda run: (run.metrics["units"] or 0) * run.knobs["dims"])
+    print("| run | tiles | first visit, MB (goal 1.5) | slider move, ms | slowest (goal 16) |")
     print("|---|---|---|---|---|")
     with Server(folder, 0) as server, sync_playwright() as playwright:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        for shelf in read_shelves(None):
+        for record in [*(shelf.shown for shelf in shelves), costliest]:
             page = browser.new_page()
-            size = first_sheet_bytes(page, f"{server.url}01-sparse-coding/#{shelf.tab}")
+            size = first_sheet_bytes(page, f"{server.url}01-sparse-coding/{run_href(record)}")
             moves = page.evaluate(_MOVES)
             page.close()
             figures = f"{size / 1e6:.2f} | {statistics.median(moves):.1f} | {max(moves):.1f}"
-            print(f"| {shelf.tab} | {shelf.shown.metrics['units']} | {figures} |")
+            print(f"| {record.name} | {record.metrics['units']} | {figures} |")
         server.shutdown()
 
 

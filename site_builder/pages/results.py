@@ -5,13 +5,14 @@ from dataclasses import dataclass
 from typing import Any
 
 from runs.store import PUBLISHED
+from site_builder.findings.tabs import conclusion_tabs
 from site_builder.pages.live_settings import live_link
 from site_builder.results.data_sets import data_sets
 from site_builder.results.glossary import page_of
 from site_builder.results.links import run_link
 from site_builder.results.pictures import evenly_spaced, tiles_png
 from site_builder.results.run_files import FOLDER, write_run
-from site_builder.results.shelves import Shelf, has_tiles, read_shelves
+from site_builder.results.shelves import Shelf, has_tiles, read_shelves, time_text
 from site_builder.results.sweeps import sweep
 from site_builder.results.variants import catalogue
 from site_builder.site import Site, json_bytes
@@ -44,11 +45,13 @@ def build(site: Site) -> None:
         "01-sparse-coding/index.html",
         "results/index.html",
         tabs=tabs,
+        conclusions=conclusion_tabs(site, shelves),
         run_count=sum(len(shelf.records) for shelf in shelves),
         data_sets=data_sets(site, shelves),
         comparable=comparable and site.write_named(FOLDER, ".json", json_bytes(comparable)),
         live_times=_live_times(site),
         run_link=run_link,
+        time_text=time_text,
     )
 
 

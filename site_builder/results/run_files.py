@@ -66,7 +66,7 @@ def _line(shelf: Shelf, record: Record) -> str:
     steps = f"{count(record.steps[-1])} {shelf.method.time_label.removesuffix(', cumulative')}"
     return (
         f"{count(units)} units in {count(dims)} dimensions, on {record.images['name']}; {steps} in "
-        f"{duration(record.seconds)}{', beside other runs,' if record.shared_with else ''} "
+        f"{duration(record.seconds)}{', in step with other runs,' if record.shared_with else ''} "
         f"on {record.hardware}."
     )
 

@@ -11,6 +11,7 @@ from runs.knobs import Knob, knobs_of
 from runs.methods import METHODS, Method
 from runs.refusal import Refusal
 from runs.store import PUBLISHED, Record, Run, load_run, read_record, run_folders
+from site_builder.formats import duration
 from site_builder.results.glossary import Glossary
 
 TABS = {
@@ -87,6 +88,12 @@ class Shelf:
 
 def has_tiles(record: Record) -> bool:
     return record.keep != "metrics"
+
+
+def time_text(record: Record) -> str:
+    """Starred if the run did not have the hardware to itself."""
+    shared = record.shared_with > 0 or "shared by" in record.hardware
+    return duration(record.seconds) + "*" * shared
 
 
 def read_shelves(directory: Path | None) -> list[Shelf]:

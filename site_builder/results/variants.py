@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from runs.store import Record
-from site_builder.formats import count, duration, setting
-from site_builder.results.shelves import Shelf
+from site_builder.formats import count, setting
+from site_builder.results.shelves import Shelf, time_text
 
 _DATA_KNOBS = ("whiten", "orientation")
 _EARLY_KNOBS = ("nonlinearity", "contrast", "alpha", "rate", "dims")
@@ -114,7 +114,7 @@ def _outcomes(shelf: Shelf) -> list[Column]:
             "time",
             lambda record: (
                 record.seconds,
-                duration(record.seconds) + "*" * bool(record.shared_with),
+                time_text(record),
             ),
         ),
     ]

@@ -7,8 +7,9 @@ from urllib.parse import unquote, urlsplit
 import pytest
 from PIL import Image
 
+from benchmarks.site_browser import first_sheet_bytes
 from runs.methods import METHODS
-from runs.store import list_runs
+from runs.store import list_runs, pack_tiles
 from site_builder.results.pictures import THUMBNAIL_SIDE
 from site_builder.results.shelves import TABS, read_shelves
 
@@ -93,12 +94,10 @@ def test_no_link_is_broken(path, published_site, open_page, serve_folder):
             assert (tab, unquote(run[1])) in runs, link
 
 
-def test_the_first_sheet_of_every_tab_is_a_small_download(published_site, open_page, serve_folder):
-    from benchmarks.site_browser import first_sheet_bytes
-
-    for shelf in read_shelves(None):
-        address = f"{serve_folder(published_site)}01-sparse-coding/#{shelf.tab}"
-        assert first_sheet_bytes(open_page(), address) <= 1_500_000, shelf.tab
+def test_even_the_heaviest_tab_is_a_small_download(published_site, open_page, serve_folder):
+    heaviest = max(read_shelves(None), key=lambda shelf: len(pack_tiles(shelf.shown_run)))
+    address = f"{serve_folder(published_site)}01-sparse-coding/#{heaviest.tab}"
+    assert first_sheet_bytes(open_page(), address) <= 1_500_000
 
 
 def test_the_overview_prints_the_spread_over_seeds(published_site, visit):
