@@ -8,6 +8,7 @@ from dataclasses import asdict
 from typing import Any
 from urllib.parse import quote, urlencode
 
+from runs.data.pictures import SHORTER_SIDE
 from runs.knobs import Knob, Value, knobs_of, spell
 from runs.methods import METHODS, Method, configure
 from runs.methods.agf import Agf
@@ -78,6 +79,7 @@ def settings_table() -> dict[str, Any]:
     return {
         "linkVersion": LINK_VERSION,
         "patchSize": Method.patch_size,
+        "shorterSide": SHORTER_SIDE,
         "sizesWithoutWebGpu": SIZES_WITHOUT_WEBGPU,
         "methods": [_describe(name) for name in ROLES],
     }

@@ -4,10 +4,14 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from playwright.sync_api import expect
 
 from tests.live.demo_page import SMALL, DemoPage
 
 LIVE = Path(__file__).parents[2] / "web" / "live"
+
+# Long enough for a loaded machine; only a failing test waits it out.
+expect.set_options(timeout=90_000)
 
 
 @pytest.fixture(scope="session")

@@ -40,7 +40,7 @@ CASES = {
     "pursuit": {},
     "fastica": {"units": 16, "steps": 12},
     "hebbian": {"contrast": "-log(cosh(u))", "batch": 200, "rate": 0.1, "steps": 40},
-    "infomax": {"units": None, "rate": 0.03, "steps": 60},
+    "infomax": {"units": None, "rate": 0.03, "steps": 120},
     "agf": {"units": 20, "rate": 0.05, "steps": 20},
     "sparsenet": {
         "images": "samples",

@@ -99,7 +99,7 @@ def test_presets_run_when_pyodide_cannot_load(open_demo):
     demo.page.context.route("**/pyodide/**", lambda route: route.abort())
     demo.page.fill("#objective", "u^6")
     demo.page.click("#run")
-    expect(demo.page.locator("#editor")).to_contain_text("could not be loaded", timeout=90_000)
+    expect(demo.page.locator("#editor")).to_contain_text("could not be loaded")
     assert demo.text("#state") == "Ready"
     demo.page.click("#objectives >> text=exp(-u^2/2)")
     demo.run()
@@ -165,7 +165,7 @@ def test_own_pictures_are_read_as_python_reads_them_and_never_sent(open_demo, tm
         add = "(to, [text, name]) => to.items.add(new File([Uint8Array.fromBase64(text)], name))"
         files.evaluate(add, [base64.b64encode(path.read_bytes()).decode(), path.name])
     demo.page.dispatch_event("#sheet", "drop", {"dataTransfer": files})
-    expect(demo.page.locator("#notes")).to_contain_text("Read 3 pictures", timeout=90_000)
+    expect(demo.page.locator("#notes")).to_contain_text("Read 3 pictures")
     assert "notes.txt is not a picture" in demo.text("#notes")
     assert agreement(demo.run(), *demo.in_python(tmp_path)) > 0.9999
     assert set(sent) <= {"GET"}

@@ -52,7 +52,7 @@ def test_changes_in_mid_run_wait_for_the_next_run(open_demo, webgpu):
 def test_a_finished_unit_can_be_inspected_while_the_rest_climb(open_demo):
     demo = open_demo(dims=96, units=96, tolerance=0, steps=100)
     demo.start()
-    expect(demo.page.locator("#units tbody tr").nth(1)).to_be_visible(timeout=90_000)
+    expect(demo.page.locator("#units tbody tr").nth(1)).to_be_visible()
     demo.page.click("#sheet [aria-label='Unit 2']")
     expect(demo.page.locator("#inspector h2")).to_have_text("Unit 2")
     expect(demo.page.locator("#sheet .active")).to_have_count(1)

@@ -1,23 +1,22 @@
 // The visitor's own pictures, read as runs/data/pictures.py reads them. They stay in this worker.
 
-const SHORTER_SIDE = 768;
 /** As float32, this many fit in one storage binding of any WebGPU adapter. */
-export const MAX_PIXELS = 32_000_000;
+const MAX_PIXELS = 32_000_000;
 /** Read from a canvas at once: phones refuse a canvas the size of their own photographs. */
 const BAND_PIXELS = 4_000_000;
 
 /**
  * @param {File[]} files
- * @param {number} patchSize
+ * @param {import("../settings/table.js").Table} table
  * @returns {Promise<{images: import("../maths/patches.js").ImageSet, leftOut: string[]}>}
  */
-export async function readPictures(files, patchSize) {
+export async function readPictures(files, { patchSize, shorterSide }) {
   const key = (/** @type {File} */ file) => file.name.normalize("NFC");
   const pictures = [];
   const leftOut = [];
   let total = 0;
   for (const file of files.toSorted((a, b) => (key(a) < key(b) ? -1 : 1))) {
-    const picture = await readPicture(file).catch(() => null);
+    const picture = await readPicture(file, shorterSide).catch(() => null);
     if (!picture) {
       leftOut.push(`${file.name} is not a picture that this browser can read`);
     } else if (Math.min(picture.height, picture.width) < patchSize) {
@@ -52,10 +51,11 @@ export async function readPictures(files, patchSize) {
 /**
  * Upright and grey, on white, and shrunk by averaging: at a camera's full size a patch sees blur.
  * @param {File} file
+ * @param {number} shorterSide
  */
-async function readPicture(file) {
+async function readPicture(file, shorterSide) {
   const bitmap = await createImageBitmap(file, { colorSpaceConversion: "none" });
-  const factor = Math.max(Math.floor(Math.min(bitmap.width, bitmap.height) / SHORTER_SIDE), 1);
+  const factor = Math.max(Math.floor(Math.min(bitmap.width, bitmap.height) / shorterSide), 1);
   const [height, width] = [bitmap.height, bitmap.width].map((side) => Math.floor(side / factor));
   const grey = new Float32Array(height * width);
   const band = Math.min(Math.ceil(BAND_PIXELS / bitmap.width), bitmap.height);

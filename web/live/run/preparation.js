@@ -99,10 +99,12 @@ export class Preparer {
    */
   async prepare(settings, gpu, stage) {
     await stage("Loading the images")(0);
-    const images = await this.images(settings.images);
+    const original = await this.images(settings.images);
+    const worksInPixels = !("dims" in settings.knobs);
+    const images = worksInPixels ? await this.#spectrallyWhitened(original, stage) : original;
     const { patches, seed, dims, floor, whiten } = settings.knobs;
     return this.#prepared.reuse([gpu, images, patches, seed, dims, floor, whiten], () =>
-      gpu && !("dims" in settings.knobs)
+      gpu && worksInPixels
         ? this.#inPixels(images, seed, gpu, stage)
         : this.#inComponents(images, settings, gpu, stage),
     );
@@ -140,20 +142,26 @@ export class Preparer {
   }
 
   /**
+   * @param {ImageSet} images
+   * @param {Stage} stage
+   */
+  async #spectrallyWhitened(images, stage) {
+    if (images.spectrallyWhitened) return images;
+    return this.#filtered.reuse([images], () =>
+      whitenSpectrum(images, stage("Whitening the images")),
+    );
+  }
+
+  /**
    * Sparse coding cuts fresh patches at every step, from spectrally whitened images.
-   * @param {ImageSet} original
+   * @param {ImageSet} images
    * @param {number} seed
    * @param {Gpu} gpu
    * @param {Stage} stage
    * @returns {Promise<Prepared>}
    */
-  async #inPixels(original, seed, gpu, stage) {
+  async #inPixels(images, seed, gpu, stage) {
     const size = this.#table.patchSize;
-    const images = original.spectrallyWhitened
-      ? original
-      : await this.#filtered.reuse([original], () =>
-          whitenSpectrum(original, stage("Whitening the images")),
-        );
     const patches = await this.#sample(images, PATCHES_FOR_MEASURES, seed, stage);
     const { pixels, ends, corners, widths, columns } = patchGrid(images, size);
     const grid = Uint32Array.from(

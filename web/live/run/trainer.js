@@ -65,7 +65,7 @@ export class Trainer {
    * @param {File[]} files
    */
   async usePictures(files) {
-    const { images, leftOut } = await readPictures(files, this.#table.patchSize);
+    const { images, leftOut } = await readPictures(files, this.#table);
     if (images.shapes.length) this.#preparer.ownPictures = images;
     return { count: images.shapes.length, leftOut };
   }

@@ -38,6 +38,7 @@ import { count } from "../../shared/format.js";
  * @typedef {object} Table
  * @property {number} linkVersion
  * @property {number} patchSize
+ * @property {number} shorterSide What a large picture is shrunk towards.
  * @property {Record<string, number>} sizesWithoutWebGpu
  * @property {Method[]} methods The default first.
  * @property {import("../data/bundles.js").DataSet[]} dataSets The default first.
