@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from runs.store import Record, Run
+from site_builder.findings.figures import line
 from site_builder.findings.study import Study, setup
 
 # By chance alone, three seeds all beat three others one time in twenty.
@@ -21,7 +22,7 @@ class Condition:
     records: list[Record]
     """One for each seed."""
     values: dict[str, list[float]]
-    """Each measure, for each seed where it is defined."""
+    """Each measure, for each seed; NaN where it is undefined."""
 
     @property
     def run(self) -> Record:
@@ -32,7 +33,7 @@ class Condition:
         return self.run.knobs
 
     def median(self, measure: str) -> float:
-        return float(np.median(self.values[measure] or np.nan))
+        return float(np.median(self.values[measure]))
 
     def differences(self, other: "Condition") -> set[str]:
         return {name for name, _ in setup(self.run, "seed") ^ setup(other.run, "seed")}
@@ -48,7 +49,7 @@ class Change:
         before, after = self.before.values[measure], self.after.values[measure]
         if min(len(before), len(after)) < _FEWEST_SEEDS:
             return 0
-        return (min(after) > max(before)) - (max(after) < min(before))
+        return int(np.min(after) > np.max(before)) - int(np.max(after) < np.min(before))
 
 
 def effect(changes: Sequence[Change], measure: str) -> str:
@@ -62,17 +63,29 @@ def effect(changes: Sequence[Change], measure: str) -> str:
 
 
 def conditions(
-    study: Study, method: str, tag: str, measure: Callable[[Run], Mapping[str, float]]
+    study: Study, records: Sequence[Record], tag: str, measure: Callable[[Run], Mapping[str, float]]
 ) -> list[Condition]:
-    """The method's runs with that tag, grouped by all their knobs but the seed."""
+    """Those of the runs that have the tag, grouped by all their knobs but the seed."""
     groups: dict[object, dict[int, Record]] = defaultdict(dict)
-    for record in study.records:
-        if record.method == method and tag in record.tags:
-            groups[setup(record, but="seed")].setdefault(record.knobs["seed"], record)
+    for record in records:
+        if tag in record.tags:
+            groups[setup(record, "seed")].setdefault(record.knobs["seed"], record)
     found = []
     for by_seed in groups.values():
-        records = [by_seed[seed] for seed in sorted(by_seed)]
-        rows = [measure(study.load(record)) for record in records]
-        values = {name: [row[name] for row in rows if np.isfinite(row[name])] for name in rows[0]}
-        found.append(Condition(records, values))
+        repeats = [by_seed[seed] for seed in sorted(by_seed)]
+        rows = [measure(study.load(record)) for record in repeats]
+        values = {name: [row[name] for row in rows] for name in rows[0]}
+        found.append(Condition(repeats, values))
     return found
+
+
+def scatter(
+    found: Sequence[Condition], label: Callable[[Condition], str], across: str, up: str
+) -> list[dict[str, Any]]:
+    """A dot for each run, and a series for each label."""
+    series = []
+    for name in dict.fromkeys(map(label, found)):
+        members = [one.values for one in found if label(one) == name]
+        x, y = ([value for values in members for value in values[key]] for key in (across, up))
+        series.append(line(name, x, y, dots=True, line=False))
+    return series

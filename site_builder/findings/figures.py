@@ -33,10 +33,10 @@ def sample_tiles(run: Run, which: str) -> Floats | None:
     if basis is None:
         return None
     if which in ("maxima", "favourite"):
-        return basis.take(maxima(run)[: _SHEET_TILES if which == "maxima" else 1], axis=0)
+        basis = basis.take(maxima(run)[: _SHEET_TILES if which == "maxima" else 1], axis=0)
     if which == "spread":
         return evenly_spaced(basis, _SHEET_TILES)
-    return basis[:_SHEET_TILES] if which == "first" else basis[-_SHEET_TILES:]
+    return basis[-_SHEET_TILES:] if which == "last" else basis[:_SHEET_TILES]
 
 
 def line(label: str, x: Iterable[Any], y: Iterable[Any], **style: object) -> dict[str, Any]:

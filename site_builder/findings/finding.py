@@ -1,5 +1,6 @@
 """What a check returns, and the standards that all checks share."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from runs.store import Record
@@ -17,16 +18,20 @@ class Finding:
     """The outcome of testing one claim, and the facts that its template prints.
 
     `holds` has an entry for each part of the claim: None where the runs cannot test that part.
+    If the part named by `crux` fails, so does the claim, whatever the others show.
     """
 
-    def __init__(self, holds: dict[str, object], /, **facts: Any) -> None:
+    def __init__(self, holds: Mapping[str, object], /, crux: str = "", **facts: Any) -> None:
         self.holds = {part: None if held is None else bool(held) for part, held in holds.items()}
+        self.crux = crux
         self.facts = facts
 
     @property
     def verdict(self) -> str:
         outcomes = set(self.holds.values()) - {None}
-        return "partly" if len(outcomes) > 1 else "holds" if True in outcomes else "fails"
+        if True not in outcomes or self.holds.get(self.crux) is False:
+            return "fails"
+        return "partly" if False in outcomes else "holds"
 
 
 def is_gabor(record: Record, metric: str = "median_r2") -> bool:

@@ -39,13 +39,13 @@ def gradient_suffices(study: Study) -> Finding | None:
     def as_good(pairs: Sequence[tuple[Record, Record]]) -> bool:
         return all(fits_as_well(*pair) and is_as_localised(*pair) for pair in pairs)
 
-    slowdowns = [score(a, "median_iterations") / score(b, "median_iterations") for a, b in matched]
+    slowdowns = [_steps(climb) / max(1, _steps(fixed)) for climb, fixed in matched]
     holds = {
         "same": as_good(matched),
         "slower": min(slowdowns) > 1,
         "cubic": as_good(others) if others else None,
     }
-    return Finding(holds, matched=matched, others=others, slowdowns=slowdowns)
+    return Finding(holds, crux="same", matched=matched, others=others, slowdowns=slowdowns)
 
 
 def learning_rate(study: Study) -> Finding | None:
@@ -82,8 +82,7 @@ def quickest_contrast(study: Study) -> Finding | None:
     rivals = [record for record in twins if record is not cubic and _has_converged(record)]
     if not (cubic and rivals):
         return None
-    steps = [score(record, "median_iterations") for record in rivals]
-    holds = {"quickest": score(cubic, "median_iterations") < min(steps)}
+    holds = {"quickest": _steps(cubic) < min(map(_steps, rivals))}
     return Finding(holds, cubic=cubic, rivals=rivals)
 
 
@@ -120,16 +119,27 @@ def deflation(study: Study) -> Finding | None:
     records = study.all(_GRADIENT)
     holds = {"repeats": _repeats(twins[0]), "cured": not any(map(_repeats, records))}
     repeating = sum(map(_repeats, records))
-    return Finding(holds, leaky=twins[0], sound=twins[1], total=len(records), repeating=repeating)
+    return Finding(
+        holds,
+        crux="repeats",
+        leaky=twins[0],
+        sound=twins[1],
+        total=len(records),
+        repeating=repeating,
+    )
 
 
 def _fastest(study: Study, contrast: str) -> list[Record]:
     """For each number of dimensions, the converged run that took the fewest steps a unit."""
     converged = filter(_has_converged, study.featured(_GRADIENT, contrast=contrast))
     fastest: dict[int, Record] = {}
-    for record in sorted(converged, key=lambda record: score(record, "median_iterations")):
+    for record in sorted(converged, key=_steps):
         fastest.setdefault(record.knobs["dims"], record)
     return [fastest[dims] for dims in sorted(fastest)]
+
+
+def _steps(record: Record) -> float:
+    return score(record, "median_iterations")
 
 
 def _fit(record: Record) -> float:

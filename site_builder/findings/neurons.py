@@ -20,7 +20,7 @@ def collapse(study: Study) -> Finding | None:
     runs = map(study.load, seeds)
     wins = sum(run.per_unit["utility"][maxima(run)].argmax() == 0 for run in runs)
     holds = {"few": all(map(has_collapsed, seeds)), "highest": wins > len(seeds) / 2}
-    return Finding(holds, run=record, seeds=seeds, wins=wins)
+    return Finding(holds, crux="few", run=record, seeds=seeds, wins=wins)
 
 
 def orientation(study: Study) -> Finding | None:
@@ -38,7 +38,9 @@ def orientation(study: Study) -> Finding | None:
         "favourite": favours(upright, favourite),
         "turns": all(favours(run, other) and not favours(run, favourite) for run in turned),
     }
-    return Finding(holds, upright=upright, turned=turned, favourite=favourite, other=other)
+    return Finding(
+        holds, crux="turns", upright=upright, turned=turned, favourite=favourite, other=other
+    )
 
 
 def constant_target(study: Study) -> Finding | None:

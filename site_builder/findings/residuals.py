@@ -9,10 +9,11 @@ from runs.methods import METHODS
 from runs.methods.contrasts import NAMED
 from runs.store import Record
 from runs.store.gabor_fits import GABOR_R2
-from site_builder.findings.figures import across, activation_order, in_order
+from site_builder.findings.figures import across, activation_order, in_order, line
 from site_builder.findings.finding import (
     NEARLY_ALL,
     SAME_FIT,
+    SAME_SHARE,
     Finding,
     fits_as_well,
     has_few_localised,
@@ -29,22 +30,21 @@ _END_NEURONS = 32
 
 def diversity(study: Study) -> Finding | None:
     records = study.featured("agf-residual", alpha=_is_superlinear)
-    if not records:
+    in_turn = [(run.record, run.r2[activation_order(run)]) for run in map(study.load, records)]
+    if not in_turn or len(in_turn[0][1]) < 2:
         return None
-    record, run = records[0], study.load(records[0])
-    r2 = run.r2[activation_order(run)]
-    if len(r2) < 2:
-        return None
+    record, r2 = in_turn[0]
     ends = min(_END_NEURONS, len(r2) // 2)
-    first, last = float(np.median(r2[:ends])), float(np.median(r2[-ends:]))
+    firsts = [float(np.median(fits[:ends])) for _, fits in in_turn if len(fits)]
+    last = float(np.median(r2[-ends:]))
     holds = {
         "spread": all(map(is_diverse, records)),
-        "first": first > GABOR_R2,
+        "first": firsts[0] > GABOR_R2,
         "last": last <= GABOR_R2,
         "outputs": score(record, "output_r2") < score(record, "median_r2") + SAME_FIT,
     }
-    dots = [in_order("", r2)]
-    return Finding(holds, run=record, records=records, ends=ends, first=first, last=last, dots=dots)
+    facts = {"ends": ends, "firsts": firsts, "last": last, "dots": [in_order("", r2)]}
+    return Finding(holds, crux="spread", run=record, records=records, **facts)
 
 
 def one_at_a_time(study: Study) -> Finding | None:
@@ -54,14 +54,15 @@ def one_at_a_time(study: Study) -> Finding | None:
     )
     if not (neurons and pursuit):
         return None
-    holds = {
-        "first": fits_as_well(neurons, pursuit, "first_r2"),
-        "last": not is_gabor(neurons, "last_r2"),
-    }
     runs = study.load(neurons), study.load(pursuit)
     dots = [in_order(METHODS[run.record.method].title, run.r2) for run in runs]
     gabors = [np.count_nonzero(run.gabors.is_gabor) for run in runs]
-    return Finding(holds, neurons=neurons, pursuit=pursuit, dots=dots, gabors=gabors)
+    holds = {
+        "first": fits_as_well(neurons, pursuit, "first_r2"),
+        "last": not is_gabor(neurons, "last_r2"),
+        "sooner": gabors[0] < gabors[1] - SAME_SHARE * score(pursuit, "units"),
+    }
+    return Finding(holds, crux="sooner", neurons=neurons, pursuit=pursuit, dots=dots, gabors=gabors)
 
 
 def variance_left(study: Study) -> Finding | None:
@@ -93,7 +94,11 @@ def starts(study: Study) -> Finding | None:
         return score(record, "median_agreement") > NEARLY_ALL
 
     holds = {"agree": all(map(agree, mild)), "disagree": not any(map(agree, steep))}
-    curves = [across("", series, "alpha", "median_agreement")]
+    early = [np.median(study.load(one).per_unit["agreement"][:_END_NEURONS]) for one in series]
+    curves = [
+        across("all neurons", series, "alpha", "median_agreement"),
+        line("the first neurons", [one.knobs["alpha"] for one in series], early, dots=True),
+    ]
     return Finding(holds, mild=mild, steep=steep, curves=curves)
 
 

@@ -29,7 +29,7 @@ def homeostasis(study: Study) -> Finding | None:
         "stuck": longer
         and score(longer, "gabor_share") < score(record, "gabor_share") + SAME_SHARE,
     }
-    return Finding(holds, run=record, plain=plain, longer=longer, gains=gains)
+    return Finding(holds, crux="behind", run=record, plain=plain, longer=longer, gains=gains)
 
 
 def easing_homeostasis(study: Study) -> Finding | None:

@@ -81,14 +81,14 @@ class Study:
         """The longest series of runs that meet the conditions and differ in one knob alone."""
         families: dict[object, dict[Any, Record]] = defaultdict(dict)
         for record in self.all(method, **conditions):
-            families[setup(record, but=knob)].setdefault(record.knobs[knob], record)
+            families[setup(record, knob)].setdefault(record.knobs[knob], record)
         longest = max(families.values(), key=len, default={})
         return [longest[value] for value in sorted(longest)]
 
 
-def setup(record: Record, but: str) -> frozenset[tuple[str, Any]]:
-    """What two runs share if they differ in that knob alone."""
-    return frozenset((name, value) for name, value in record.knobs.items() if name != but)
+def setup(record: Record, *free: str) -> frozenset[tuple[str, Any]]:
+    """What two runs share if they differ in these knobs alone."""
+    return frozenset((name, value) for name, value in record.knobs.items() if name not in free)
 
 
 def score(record: Record, metric: str) -> float:

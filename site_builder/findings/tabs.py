@@ -9,8 +9,11 @@ from runs.store import Record
 from runs.store.gabor_fits import GABOR_R2
 from site_builder.findings import wording
 from site_builder.findings.answers import topics
+from site_builder.findings.both_at_once import both_at_once
+from site_builder.findings.conditions import effect
 from site_builder.findings.figures import sample_tiles
 from site_builder.findings.finding import NEARLY_ALL, SAME_FIT, SAME_SHARE
+from site_builder.findings.maxima_count import maxima_count
 from site_builder.findings.study import Study
 from site_builder.results.links import run_href, run_link
 from site_builder.results.pictures import tiles_png
@@ -32,12 +35,22 @@ def conclusion_tabs(site: Site, shelves: Sequence[Shelf]) -> list[Tab]:
     study = Study.of(shelves)
     tabs = []
     if findings := topics(study):
-        content = _render(site, study, "results/findings.html", findings=findings)
+        content = render_tab(site, study, "results/findings.html", findings=findings)
         tabs.append(Tab("findings", "Findings", content))
+    questions = {
+        ask.__name__: facts for ask in (both_at_once, maxima_count) if (facts := ask(study))
+    }
+    if questions:
+        content = render_tab(
+            site, study, "results/questions.html", questions=questions, effect=effect
+        )
+        tabs.append(Tab("questions", "Open questions", content))
     return tabs
 
 
-def _render(site: Site, study: Study, template: str, **context: Any) -> Markup:
+def render_tab(site: Site, study: Study, template: str, **context: Any) -> Markup:
+    """A tab's template, with the helpers that its prose calls. Its pictures go into the site."""
+
     def picture(record: Record, which: str) -> str | None:
         tiles = sample_tiles(study.load(record), which)
         return None if tiles is None else site.write_named(FOLDER, ".png", tiles_png(tiles))
