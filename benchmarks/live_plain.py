@@ -76,7 +76,7 @@ def plain_bundle() -> dict[str, Any]:
     fused["step"] = [
         dispatch("objective plain_project", (ceiling(N, 256),), **sizes),
         dispatch("objective plain_gradient", (M,), **sizes),
-        climb | {"constants": climb["constants"] | {"PARTIALS": 1}},
+        climb | {"constants": climb["constants"] | {"PARTIALS": 1, "SHARE": 1}},
     ]
     fused["sizes"] |= plan.sizes
     fused["buffers"] |= plan.buffers

@@ -15,10 +15,11 @@ from runs.data.sources import load_or_samples
 from runs.methods import configure
 from runs.preparation import Preparer
 from wgsl.plans import executor
+from wgsl.plans.plan import Plan, dispatch
 
 CASES = [("cifar10", DEMO), ("olshausen", {"patches": 100_000, "dims": 192, "rate": 1})]
 CHECKED_STEPS = 20
-GRAPH_STEPS = 100
+TIMED_STEPS = 100
 
 
 def error_against_float64(method: Any, z: Floats) -> float:
@@ -35,23 +36,23 @@ def error_against_float64(method: Any, z: Floats) -> float:
 
 def plain_microseconds(method: Any, z: Floats) -> float:
     request = (objective_of(method), executor.samples(z), starts_of(method), asdict(method))
-    last, seconds = timed(executor.start(plain_bundle()["methods"][method.name], *request))
-    return 1e6 * seconds / last.step
+    run = executor.start(plain_bundle()["methods"][method.name], *request)
+    return 1e6 * min(run.seconds_for(TIMED_STEPS) for _ in range(5)) / TIMED_STEPS
 
 
 def graph_microseconds(step: Callable[[], object]) -> float:
     step()
     graph = torch.cuda.CUDAGraph()
     with torch.cuda.graph(graph):
-        for _ in range(GRAPH_STEPS):
+        for _ in range(TIMED_STEPS):
             step()
     times = []
-    for _ in range(20):
+    for _ in range(7):
         began = time.perf_counter()
         graph.replay()
         torch.cuda.synchronize()
         times.append(time.perf_counter() - began)
-    return 1e6 * float(np.median(times)) / GRAPH_STEPS
+    return 1e6 * float(np.median(times)) / TIMED_STEPS
 
 
 def torch_microseconds(method: Any, z: Floats, units: Floats) -> float:
@@ -72,29 +73,35 @@ def torch_microseconds(method: Any, z: Floats, units: Floats) -> float:
     return graph_microseconds(step)
 
 
-def floor_microseconds(method: Any, z: Floats) -> float:
-    """Two dispatches that return at once, and the 16-bit data at the speed of a large copy."""
-    source = torch.rand(2**28, device="cuda")
+def bytes_a_microsecond() -> float:
+    source = torch.rand(2**27, device="cuda")
     target = torch.empty_like(source)
-    bytes_each = 2 * source.nbytes / graph_microseconds(lambda: target.copy_(source))
-    idle = start_live(configure(method.name, {"patches": 16, "dims": 1}), z[:16, :1])
-    return float(1e3 * idle.seconds_for(1000) + 2 * z.size / bytes_each)
+    return float(2 * source.nbytes / graph_microseconds(lambda: target.copy_(source)))
+
+
+def launch_microseconds() -> float:
+    """Two dispatches that only count."""
+    plan = Plan(step=[dispatch("progress tick", (1,), K=1, STEPS=0)] * 2)
+    plan.track_progress()
+    run = executor.Run(plan.as_data(), "", {}, {"K": 1, "SOFTWARE": 0})
+    return 1e3 * min(run.seconds_for(1000) for _ in range(3))
 
 
 def main() -> None:
-    print(f"Microseconds a step on {hardware()}; ours and the three kernels over a whole run.\n")
-    print("| N × M | steps | seconds | ours | three kernels | PyTorch graph | floor | error |")
-    print("|---|---|---|---|---|---|---|---|")
+    print(f"Microseconds a step on {hardware()}; ours by the wall clock, over a whole run.")
+    print("Floors: two dispatches that only count, and the 16-bit data at a large copy's speed.\n")
+    print("| N × M | steps | s | ours | three kernels | PyTorch graph | launches | bytes | error |")
+    print("|---" * 9 + "|")
     for source, knobs in CASES:
         method = configure("gradient-pursuit", knobs)
         z = Preparer().prepare(method, load_or_samples(source)).data
-        runs = sorted((timed(start_live(method, z)) for _ in range(3)), key=lambda run: run[1])
-        last, seconds = runs[1]
+        runs = [timed(start_live(method, z)) for _ in range(3)]
+        last, seconds = sorted(runs, key=lambda run: run[1])[1]
         print(
             f"| {len(z):,} × {z.shape[1]} | {last.step:,} | {seconds:.2f} "
             f"| {1e6 * seconds / last.step:.1f} | {plain_microseconds(method, z):.0f} "
-            f"| {torch_microseconds(method, z, last.units):.0f} "
-            f"| {floor_microseconds(method, z):.1f} | {error_against_float64(method, z):.0e} |"
+            f"| {torch_microseconds(method, z, last.units):.0f} | {launch_microseconds():.1f} "
+            f"| {2 * z.size / bytes_a_microsecond():.1f} | {error_against_float64(method, z):.0e} |"
         )
 
 

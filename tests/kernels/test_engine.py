@@ -85,6 +85,20 @@ def test_shapes_for_real_gpus_are_timed_and_agree(run_js):
     assert_same_units(np.reshape(last["units"], (2, -1)), case.batch.units[-1])
 
 
+@pytest.mark.parametrize("name", ["hebbian", "sparsenet"])
+def test_products_for_real_gpus_agree(run_js, name):
+    case = Case(name, CASES[name].knobs | {"steps": 2})
+    units = run_js(
+        """const real = new Gpu(gpu.device, { description: "a real GPU" }, bundle);
+        const plan = bundle.methods[request.method];
+        plan.shapes = plan.shapes.slice(-1);
+        const run = await start(real, await upload(real, data), request);
+        return (await Array.fromAsync(run.snapshots())).at(-1).units;""",
+        **inputs(case),
+    )
+    assert_same_units(np.reshape(units, case.method.shape), case.batch.units[-1])
+
+
 def test_covariance_and_projections_agree_with_numpy_across_chunks(run_js):
     # 1,001 patches 43 times over fill more than one chunk.
     x, repeats = patches(1001, 10) + 3, 43

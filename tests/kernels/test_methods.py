@@ -34,7 +34,8 @@ def assert_agrees(case, **forced):
 @pytest.mark.parametrize("software", [0, 1])
 @pytest.mark.parametrize("name", CASES)
 def test_each_method_agrees_with_its_batch_method(name, software):
-    assert_agrees(CASES[name], SOFTWARE=software, **(TILED[0] if not software else {}))
+    first_shape = {} if software else bundle()["methods"][name]["shapes"][0]
+    assert_agrees(CASES[name], SOFTWARE=software, **first_shape)
 
 
 def test_the_cases_cover_every_method_and_both_endings_of_a_unit():
@@ -49,18 +50,23 @@ def test_every_shape_gives_the_same_units(shape):
 
 
 @pytest.mark.parametrize("software", [0, 1])
-@pytest.mark.parametrize(("patches", "dims"), [(2, 1), (70, 64), (900, 301)])
+@pytest.mark.parametrize(("patches", "dims"), [(2, 1), (70, 64), (700, 137)])
 def test_pursuit_takes_any_size(patches, dims, software):
-    knobs = {"patches": patches, "dims": dims, "units": min(dims, 3), "steps": 3, "patch_size": 18}
+    knobs = {"patches": patches, "dims": dims, "units": min(dims, 3), "steps": 3}
     assert_agrees(
         Case("gradient-pursuit", knobs), SOFTWARE=software, **TILED[0] if not software else {}
     )
 
 
+@pytest.mark.parametrize(("together", "held"), [(1, 48), (2, 3)])
+def test_every_shape_of_inference_gives_the_same_units(together, held):
+    assert_agrees(CASES["sparsenet"], SOFTWARE=0, together=together, held=held)
+
+
 def test_large_products_agree_too():
     knobs = {"patches": 3000, "dims": 100, "units": 93, "steps": 2, "contrast": "kurtosis"}
     case = Case("fastica", knobs)
-    assert_same_units(case.start(SOFTWARE=1).finish().units, case.batch.units[-1], 1e-3)
+    assert_same_units(case.start(SOFTWARE=0).finish().units, case.batch.units[-1], 1e-3)
 
 
 def test_a_unit_in_mid_climb_is_shown_and_later_ones_are_zero():

@@ -5,6 +5,8 @@ override N: u32;
 override M: u32;
 override K: u32;
 override PARTIALS: u32;
+// How many of those rows each slice adds.
+override SHARE: u32;
 override FIXED_POINT: bool;
 override STEPS: u32;
 override RATE: f32;
@@ -33,15 +35,15 @@ var<workgroup> verdict: vec2u;
 
 fn gradient_step(gradient: vec4f, w: vec4f) -> Moved {
   let whole = sum_columns(vec2f(dot(gradient, w), dot(gradient, gradient)));
-  let free = deflate_pair();
+  let free = deflate(mat2x4f(gradient, w));
   let ascent = free[0] - whole.x * free[1];
   let moved = free[1] + RATE * ascent;
   let lengths = sqrt(sum_columns(vec2f(dot(moved, moved), dot(ascent, ascent))));
   return Moved(moved / lengths.x, lengths.x, lengths.y < TOLERANCE * sqrt(whole.y));
 }
 
-fn fixed_point_step(w: vec4f) -> Moved {
-  let free = deflate_pair()[0];
+fn fixed_point_step(direction: vec4f, w: vec4f) -> Moved {
+  let free = deflate(mat2x4f(direction, vec4f()))[0];
   let products = sum_columns(vec2f(dot(free, free), dot(free, w)));
   let moved = free / sqrt(products.x);
   // Half the squared chord is 1 − |cos|, without the cancellation.
@@ -59,8 +61,10 @@ fn judge(moved: Moved, found: u32, iterations: u32, step: u32) -> u32 {
   let converged = moved.converged || found == M - 1;
   progress.tallies[found] = Tally(iterations, u32(converged));
   if !converged && iterations < STEPS {
+    progress.age = iterations;
     return CLIMBING;
   }
+  progress.age = 0;
   progress.found = found + 1;
   return FINISHED;
 }
@@ -74,31 +78,26 @@ fn place(w: vec4f, index: u32) {
 
 @compute @workgroup_size(THREADS)
 fn main(@builtin(local_invocation_index) thread: u32) {
-  column = thread % WIDTH;
-  slice = thread / WIDTH;
+  take_part(thread);
 
   // Loaded now and used last, so that waiting for them overlaps the work.
   var before = vec4u();
   if thread == 0 {
-    let found = progress.found;
-    let iterations = progress.tallies[min(found, K - 1)].iterations;
-    before = vec4u(found, iterations, progress.step, progress.diverged);
+    before = vec4u(progress.found, progress.age, progress.step, progress.diverged);
   }
-  var part = mat2x4f();
-  if slice == 0 {
-    part[1] = unit[column];
+  let w = unit[column];
+  var part = vec4f();
+  for (var i = 0u; i < SHARE; i++) { // unrolled
+    let row = slice + i * SLICES;
+    part += select(vec4f(), partials[min(row, PARTIALS - 1) * WIDTH + column], row < PARTIALS);
   }
-  for (var row = slice; row < PARTIALS; row += SLICES) {
-    part[0] += partials[row * WIDTH + column];
-  }
-  part[0] /= f32(N);
-  let sums = sum_slices(part);
+  let mean = sum_slices(mat2x4f(part, vec4f()))[0] / f32(N);
 
   var moved: Moved;
   if FIXED_POINT {
-    moved = fixed_point_step(sums[1]);
+    moved = fixed_point_step(mean, w);
   } else {
-    moved = gradient_step(sums[0], sums[1]);
+    moved = gradient_step(mean, w);
   }
   if thread == 0 {
     verdict = vec2u(ENDED, before.x);
@@ -111,11 +110,13 @@ fn main(@builtin(local_invocation_index) thread: u32) {
   if outcome.x == CLIMBING {
     place(moved.w, outcome.y);
   } else if outcome.x == FINISHED {
-    let frozen = in_complement(moved.w);
-    place(frozen, outcome.y);
-    add_to_found(frozen);
-    if outcome.y + 1 < K {
-      place(in_complement(starts[(outcome.y + 1) * WIDTH + column]), outcome.y + 1);
+    // This unit, cleaned of rounding errors, and then the next one's start.
+    for (var index = outcome.y; index < min(outcome.y + 2, K); index++) {
+      let w = in_complement(select(starts[index * WIDTH + column], moved.w, index == outcome.y));
+      place(w, index);
+      if index == outcome.y {
+        add_to_found(w);
+      }
     }
   }
 }

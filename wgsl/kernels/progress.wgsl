@@ -10,6 +10,8 @@ struct Progress {
   // Units that are finished. The run is done when all are.
   found: u32,
   diverged: u32,
+  // The climbing unit's steps. Its tally has them too, but finding that takes a second load.
+  age: u32,
   tallies: array<Tally>,
 }
 

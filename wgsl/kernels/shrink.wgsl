@@ -18,14 +18,16 @@ fn main(
   var bound = vec4f();
   for (var column = thread; column < WIDTH; column += 64) {
     var sums = vec4f();
-    for (var row = 0u; row < 4 * WIDTH; row++) {
-      sums += abs(gram[row * WIDTH + column]);
+    for (var row = 0u; row < 4 * WIDTH; row += 8) {
+      for (var i = 0u; i < 8; i++) { // unrolled
+        sums += abs(gram[(row + i) * WIDTH + column]);
+      }
     }
     bound = max(bound, sums);
   }
   bounds[thread] = bound;
   workgroupBarrier();
-  for (var i = 0u; i < 64; i++) {
+  for (var i = 0u; i < 64; i++) { // unrolled
     bound = max(bound, bounds[i]);
   }
   let scale = inverseSqrt(max(max(bound.x, bound.y), max(bound.z, bound.w)));

@@ -14,8 +14,10 @@ var<workgroup> parts: array<vec2f, 256>;
 @compute @workgroup_size(256)
 fn main(@builtin(local_invocation_index) thread: u32) {
   var square = 0.0;
-  for (var i = thread; i < LENGTH; i += 256) {
-    square += dot(power[i], power[i]);
+  for (var first = 8 * thread; first < LENGTH; first += 8 * 256) {
+    for (var i = 0u; i < 8; i++) { // unrolled
+      square += dot(power[first + i], power[first + i]);
+    }
   }
   // The largest |G″| from −20 to 20, which covers the coefficients that inference meets.
   var curvature = 0.0;
@@ -25,9 +27,12 @@ fn main(@builtin(local_invocation_index) thread: u32) {
   parts[thread] = vec2f(square, curvature);
   workgroupBarrier();
   if thread == 0 {
-    for (var i = 1u; i < 256; i++) {
-      square += parts[i].x;
-      curvature = max(curvature, parts[i].y);
+    square = 0;
+    for (var first = 0u; first < 256; first += 16) {
+      for (var i = 0u; i < 16; i++) { // unrolled
+        square += parts[first + i].x;
+        curvature = max(curvature, parts[first + i].y);
+      }
     }
     let top = sqrt(f32(K)) * pow(square, 1.0 / 16);
     step_size = 1 / (top / NOISE_VARIANCE + PRIOR * curvature);

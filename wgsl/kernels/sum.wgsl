@@ -3,6 +3,7 @@
 
 override LENGTH: u32;
 override TOTAL: u32;
+override AT_ONCE: u32;
 override SCALE: f32;
 override KEEP: f32;
 
@@ -11,15 +12,18 @@ override KEEP: f32;
 
 @compute @workgroup_size(64)
 fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
-  for (var i = id.x; i < LENGTH; i += 64 * groups.x) {
+  for (var entry = id.x; entry < LENGTH; entry += 64 * groups.x) {
     var sum = vec4f();
-    for (var at = i; at < TOTAL; at += LENGTH) {
-      sum += parts[at];
+    for (var first = entry; first < TOTAL; first += AT_ONCE * LENGTH) {
+      for (var i = 0u; i < AT_ONCE; i++) { // unrolled
+        let at = first + i * LENGTH;
+        sum += select(vec4f(), parts[min(at, TOTAL - 1)], at < TOTAL);
+      }
     }
     sum *= SCALE;
     if KEEP != 0 {
-      sum += KEEP * result[i];
+      sum += KEEP * result[entry];
     }
-    result[i] = sum;
+    result[entry] = sum;
   }
 }

@@ -12,12 +12,14 @@ const THREADS = LANES * ROWS;
 const TILE = ROWS * DEPTH;
 // Odd, so that threads which sum neighbouring patches use different memory banks.
 const STRIDE = LANES | 1;
+// The last sum has a plane for each of a thread's eight values, spaced for the same reason.
+const PLANE = THREADS + LANES;
 
 @group(0) @binding(1) var<storage, read> halves: array<vec4u>;
 @group(0) @binding(2) var<storage, read> unit: array<mat2x4f>;
 @group(0) @binding(3) var<storage, read_write> partials: array<f32>;
 
-var<workgroup> parts: array<f32, max(TILE * STRIDE, 8 * THREADS)>;
+var<workgroup> parts: array<f32, max(TILE * STRIDE, 8 * PLANE)>;
 var<workgroup> responses: array<vec2f, TILE>;
 
 fn unpack(words: vec4u) -> mat2x4f {
@@ -32,9 +34,8 @@ fn main(@builtin(local_invocation_index) thread: u32, @builtin(workgroup_id) gro
   let lane = thread % LANES;
   let row = thread / LANES;
   let w = unit[lane];
-  if has_ended() {
-    return;
-  }
+  // Looked at only after the first tile, so that no load waits for it.
+  let ended = has_ended();
 
   var sum = mat2x4f();
   var curvature = 0.0;
@@ -50,7 +51,7 @@ fn main(@builtin(local_invocation_index) thread: u32, @builtin(workgroup_id) gro
     workgroupBarrier();
     for (var sample = thread; sample < TILE; sample += THREADS) {
       var u = 0.0;
-      for (var i = 0u; i < LANES; i++) {
+      for (var i = 0u; i < LANES; i++) { // unrolled
         u += parts[sample * STRIDE + i];
       }
       responses[sample] = respond(u, tile * TILE + sample);
@@ -61,21 +62,23 @@ fn main(@builtin(local_invocation_index) thread: u32, @builtin(workgroup_id) gro
       sum += unpack(held[i]) * response.x;
       curvature += response.y;
     }
+    if ended {
+      return;
+    }
   }
 
   if FIXED_POINT {
     sum -= w * curvature;
   }
-  for (var i = 0u; i < 4; i++) {
-    parts[8 * thread + i] = sum[0][i];
-    parts[8 * thread + 4 + i] = sum[1][i];
+  for (var i = 0u; i < 8; i++) { // unrolled
+    parts[i * PLANE + thread] = sum[i / 4][i % 4];
   }
   workgroupBarrier();
-  for (var column = thread; column < 8 * LANES; column += THREADS) {
+  for (var value = row; value < 8; value += ROWS) {
     var total = 0.0;
-    for (var i = 0u; i < ROWS; i++) {
-      total += parts[8 * LANES * i + column];
+    for (var i = 0u; i < ROWS; i++) { // unrolled
+      total += parts[value * PLANE + i * LANES + lane];
     }
-    partials[8 * LANES * group.x + column] = total;
+    partials[8 * (LANES * group.x + lane) + value] = total;
   }
 }

@@ -1,8 +1,6 @@
 """The methods that find one unit at a time. A step is a sweep over the patches, then `climb`."""
 
 from wgsl.plans.formulas import (
-    MAX_SHARED_BYTES,
-    MAX_THREADS,
     SOFTWARE,
     Formula,
     K,
@@ -12,18 +10,19 @@ from wgsl.plans.formulas import (
     ceiling,
     choose,
     clamp,
+    fits_workgroup,
 )
 from wgsl.plans.matrices import Matrix, add_up, padded
-from wgsl.plans.plan import Plan, Stage, dispatch, repeat, spread
+from wgsl.plans.plan import LONGEST_UNROLLED, Plan, Stage, dispatch, either, repeat, spread
 
 # Without `tiled`, the sweep for software adapters. `depth` is the patches that a thread holds,
 # and `climbers` the threads of `climb`. The first that fits is used where none can be timed.
 _SHAPE_SIZES = ("tiled", "threads", "depth", "groups", "climbers")
 _SHAPES = [
     (1, 256, 4, 128, 256),
-    (1, 128, 8, 64, 256),
-    (1, 256, 8, 256, 512),
-    (1, 512, 8, 132, 512),
+    (1, 256, 8, 264, 512),
+    (1, 512, 6, 132, 512),
+    (1, 512, 4, 264, 1024),
     (0, 4, 1, 16, 16),
 ]
 _TILED, _THREADS, _DEPTH, _GROUPS, _CLIMBERS = map(Formula, _SHAPE_SIZES)
@@ -55,26 +54,28 @@ def _one_at_a_time(plan: Plan, fixed_point: bool, rate: Size) -> Plan:
         K=K,
         WIDTH=width,
         SLICES=slices,
+        BLOCKS=ceiling(width, slices),
         PARTIALS=partials,
+        SHARE=ceiling(partials, slices),
         FIXED_POINT=fixed_point,
         STEPS=steps,
         RATE=rate,
         TOLERANCE=plan.setting("tolerance"),
     )
     plan.setup.append(add_up(Matrix("starts", 1, dims), Matrix("unit", 1, dims)))
-    plan.step = [*sweep, climb]
+    plan.step = [sweep, climb]
     plan.track_progress()
     plan.readout.append("units")
     plan.longest = K * steps
     plan.shapes = [dict(zip(_SHAPE_SIZES, shape, strict=True)) for shape in _SHAPES]
     plan.trial_steps = clamp(400_000_000 // (N * M), 2, 100)
-    climb_fits = (width * slices <= MAX_THREADS) * (width * (32 * slices + 48) <= MAX_SHARED_BYTES)
+    climb_fits = fits_workgroup(width * slices, width * (32 * slices + 48))
     plan.fits = choose(SOFTWARE, 1 - _TILED, _TILED * sweep_fits) * climb_fits
     return plan
 
 
-def _sweep(plan: Plan, dims: Formula, fixed_point: bool) -> tuple[list[Stage], Formula, Formula]:
-    """The stages, the number of rows of partial sums that they leave, and whether tiles fit."""
+def _sweep(plan: Plan, dims: Formula, fixed_point: bool) -> tuple[Stage, Formula, Formula]:
+    """The stage, the number of rows of partial sums that it leaves, and whether tiles fit."""
     lanes = plan.size("lanes", dims / 8)
     rows = plan.size("rows", clamp(_THREADS // lanes, 1, _THREADS))
     tiles = plan.size("tiles", ceiling(N, rows * _DEPTH))
@@ -102,8 +103,8 @@ def _sweep(plan: Plan, dims: Formula, fixed_point: bool) -> tuple[list[Stage], F
         THREADS=_THREADS,
         SHARE=ceiling(N, _GROUPS * _THREADS),
         **shared,
-    )
-    shared_words = rows * (clamp(_DEPTH, 8, _DEPTH) * (lanes + 1) + 2 * _DEPTH)
-    fits = (lanes * rows <= MAX_THREADS) * (4 * shared_words <= MAX_SHARED_BYTES)
-    stages = [repeat(_TILED, by_tiles), repeat(1 - _TILED, by_threads)]
-    return stages, plan.size("partial_rows", choose(_TILED, groups, _GROUPS * _THREADS)), fits
+    ) | {"unroll": LONGEST_UNROLLED}
+    shared_words = (rows + 1) * (clamp(_DEPTH, 8, _DEPTH) * (lanes + 1) + 2 * _DEPTH)
+    fits = fits_workgroup(lanes * rows, 4 * shared_words)
+    stage = either(_TILED, by_tiles, by_threads)
+    return stage, plan.size("partial_rows", choose(_TILED, groups, _GROUPS * _THREADS)), fits

@@ -1,21 +1,23 @@
 """Runs plans through wgpu-py, for tests and benchmarks. Its twin is web/live/engine/."""
 
-import re
 from collections import deque
 from collections.abc import Mapping
+from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
 import wgpu
 from numpy.typing import NDArray
+from wgpu.backends.wgpu_native._ffi import ffi, lib
 
 from wgsl.plans.formulas import evaluate
-from wgsl.plans.kernels import OVERRIDE, SOURCES
+from wgsl.plans.kernels import SOURCES, specialise
 from wgsl.plans.matrices import PADDING
 
 _STORAGE = "STORAGE|COPY_SRC|COPY_DST"
 _DISPATCHES_AT_ONCE = 512
+_BATCHES_QUEUED = 4
 
 
 class Data(NamedTuple):
@@ -82,7 +84,8 @@ def start(
         and evaluate(plan["fits"], sizes := _derive(plan, given | shape))
     ]
     if len(candidates) > 1:
-        candidates.sort(key=lambda sizes: Run(plan, objective, inputs, sizes).trial())
+        trials = [Run(plan, objective, inputs, sizes) for sizes in candidates]
+        candidates = [min(trials, key=Run.trial).sizes]
     return Run(plan, objective, inputs, candidates[0])
 
 
@@ -113,25 +116,25 @@ class Run:
             for words in (read[1], read[-1])
         )
         step, found, diverged = progress[:3].tolist()
-        return Snapshot(step, found, diverged != 0, progress[3::2], progress[4::2], units, filters)
+        return Snapshot(step, found, diverged != 0, progress[4::2], progress[5::2], units, filters)
 
     def finish(self) -> Snapshot:
-        """Takes every step, encoding each batch while the GPU works on those before it."""
+        """Takes every step. Recording a batch, submitting one and running one all overlap."""
         left, batch = self._count(self.plan["longest"]), -(-_DISPATCHES_AT_ONCE // len(self._step))
-        queued: deque[tuple[Any, Any]] = deque()
-        while left > 0:
-            staging = self._device.create_buffer(size=12, usage="MAP_READ|COPY_DST")
-            encoder = self._encode(self._step * min(batch, left))
-            encoder.copy_buffer_to_buffer(self._buffers["progress"], 0, staging, 0, 12)
-            self._device.queue.submit([encoder.finish()])
-            queued.append((staging, staging.map_async("READ")))
-            left -= batch
-            if len(queued) == 3:
-                staging, mapping = queued.popleft()
-                mapping.sync_wait()
-                _, found, diverged = staging.read_mapped().cast("I")
-                if diverged or found == self.sizes["K"]:
-                    break
+        queued: deque[Future[tuple[Any, Any]]] = deque()
+        with ThreadPoolExecutor(1) as submitter:
+            while left > 0:
+                encoder = self._encode(self._step * min(batch, left))
+                queued.append(submitter.submit(self._submit_and_read_progress, encoder))
+                left -= batch
+                if len(queued) == _BATCHES_QUEUED:
+                    staging, mapping = queued.popleft().result()
+                    mapping.sync_wait()
+                    _, found, diverged = staging.read_mapped().cast("I")
+                    if diverged or found == self.sizes["K"]:
+                        break
+        for submitted in queued:
+            submitted.result()[1].sync_wait()
         return self.snapshot()
 
     def seconds_for(self, steps: int) -> float:
@@ -150,8 +153,14 @@ class Run:
         return float(ended - began) / 1e9
 
     def trial(self) -> float:
-        self.advance(1)
-        return self.seconds_for(self._count(self.plan["trial_steps"]))
+        """The best of a few times, because an idle GPU takes a moment to raise its clock."""
+        return min(self.seconds_for(self._count(self.plan["trial_steps"])) for _ in range(3))
+
+    def _submit_and_read_progress(self, encoder: Any) -> tuple[Any, Any]:
+        staging = self._device.create_buffer(size=12, usage="MAP_READ|COPY_DST")
+        encoder.copy_buffer_to_buffer(self._buffers["progress"], 0, staging, 0, 12)
+        self._device.queue.submit([encoder.finish()])
+        return staging, staging.map_async("READ")
 
     def _count(self, formula: Any) -> int:
         return int(evaluate(formula, self.sizes))
@@ -166,14 +175,14 @@ class Run:
         return calls
 
     def _compile_dispatch(self, stage: dict[str, Any]) -> tuple[Any, Any, list[int]]:
-        def constant(match: re.Match[str]) -> str:
-            name, kind = match.groups()
-            value = evaluate(stage["constants"][name], self.sizes)
-            return f"const {name} = {kind}({float(value) if kind == 'f32' else int(value)});"
-
-        code = "\n".join(self._sources[name] for name in stage["kernels"])
+        source = "\n".join(self._sources[name] for name in stage["kernels"])
+        code = specialise(
+            source,
+            lambda name: evaluate(stage["constants"][name], self.sizes),
+            self._count(stage["unroll"]),
+        )
         kinds = tuple((number, kind) for number, kind, _ in stage["bindings"])
-        pipeline, layout = _pipeline(OVERRIDE.sub(constant, code), kinds)
+        pipeline, layout = _pipeline(code, kinds)
         entries = [
             {"binding": number, "resource": {"buffer": self._buffers[name]}}
             for number, _, name in stage["bindings"]
@@ -184,10 +193,12 @@ class Run:
     def _encode(self, calls: list[tuple[Any, Any, list[int]]], timestamps: Any = None) -> Any:
         encoder = self._device.create_command_encoder()
         compute = encoder.begin_compute_pass(timestamp_writes=timestamps)
+        # Straight to the C library, because wgpu-py's wrappers take longer than a GPU's step does.
+        handle = compute._internal
         for pipeline, group, counts in calls:
-            compute.set_pipeline(pipeline)
-            compute.set_bind_group(0, group)
-            compute.dispatch_workgroups(*counts)
+            lib.wgpuComputePassEncoderSetPipeline(handle, pipeline._internal)
+            lib.wgpuComputePassEncoderSetBindGroup(handle, 0, group._internal, 0, ffi.NULL)
+            lib.wgpuComputePassEncoderDispatchWorkgroups(handle, *counts)
         compute.end()
         return encoder
 

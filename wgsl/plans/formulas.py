@@ -39,10 +39,6 @@ class Formula:
     def __floordiv__(self, other: "Size") -> "Formula":
         return _apply("//", self, other)
 
-    def __le__(self, other: "Size") -> "Formula":
-        """1 or 0, so that conditions multiply."""
-        return _apply("<=", self, other)
-
     def __rsub__(self, other: float) -> "Formula":
         return _apply("-", other, self)
 
@@ -66,8 +62,6 @@ K = Formula("K")
 """Units."""
 SOFTWARE = Formula("SOFTWARE")
 """1 on an adapter that runs on the CPU."""
-MAX_THREADS = Formula("MAX_THREADS")
-MAX_SHARED_BYTES = Formula("MAX_SHARED_BYTES")
 
 
 def as_data(size: Size) -> Any:
@@ -86,8 +80,18 @@ def clamp(size: Size, low: Size, high: Size) -> Formula:
     return _apply("max", low, smaller(size, high))
 
 
+def at_most(size: Size, limit: Size) -> Formula:
+    """1 or 0, so that conditions multiply."""
+    return _apply("<=", size, limit)
+
+
+def fits_workgroup(threads: Size, shared_bytes: Size) -> Formula:
+    has_threads = at_most(threads, Formula("MAX_THREADS"))
+    return has_threads * at_most(shared_bytes, Formula("MAX_SHARED_BYTES"))
+
+
 def choose(condition: Formula, if_true: Size, if_false: Size) -> Formula:
-    return condition * if_true + (1 - condition) * if_false
+    return if_false + condition * (if_true - if_false)
 
 
 def evaluate(data: Any, sizes: Mapping[str, float]) -> Any:

@@ -54,7 +54,7 @@ class Layer:
     ) -> Stage:
         """slopes ← G′(samples · weights), and G″ summed over each four samples if asked for."""
         return multiply(
-            "objective product finish_slopes",
+            "objective finish_slopes",
             samples,
             self.weights,
             slopes=slopes.name,

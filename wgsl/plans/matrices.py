@@ -2,13 +2,15 @@
 
 from dataclasses import dataclass
 
-from wgsl.plans.formulas import SOFTWARE, Formula, Size, ceiling, choose, clamp
-from wgsl.plans.plan import Plan, Stage, dispatch, repeat, spread
+from wgsl.plans.formulas import SOFTWARE, Formula, Size, at_most, ceiling, choose, clamp
+from wgsl.plans.plan import Plan, Stage, dispatch, either, repeat, spread
 
 PADDING = 8
 
 # A large GPU is busy with about this many threads. A software adapter needs few.
 _THREADS_WANTED = choose(SOFTWARE, 512, 65_536)
+_SHORT_SUM = 512
+_SMALL_RESULT = 2**17
 
 
 @dataclass(frozen=True)
@@ -46,45 +48,57 @@ def product(
     diagonal: Size = 0,
 ) -> Stage:
     """result ← scale · left · right + keep · result + diagonal · I."""
-    ending = {"SCALE": scale, "KEEP": keep, "DIAGONAL": diagonal}
-    return multiply("product finish_linear", left, right, result=result.name, **ending)
+    factors = {"SCALE": scale, "KEEP": keep, "DIAGONAL": diagonal}
+    return multiply("finish_linear", left, right, result=result.name, **factors)
 
 
 def long_product(
     plan: Plan, left: Matrix, right: Matrix, result: Matrix, scale: Size = 1, keep: Size = 0
 ) -> Stage:
-    """The same for a sum over many samples, which is cut into slices to occupy more threads."""
+    """The same for a sum over samples. A long one is cut into slices, to occupy more threads."""
     wanted = _THREADS_WANTED * 16 // result.vectors
-    count = plan.size(f"{result.name}_slices", clamp(wanted, 1, ceiling(right.rows, 64)))
+    count = plan.size(f"{result.name}_slices", clamp(wanted, 1, ceiling(right.rows, 32)))
     parts = matrix(plan, f"{result.name}_parts", count * result.rows, result.columns)
-    ending: dict[str, Size] = {"SCALE": 1, "KEEP": 0, "DIAGONAL": 0}
-    return repeat(
-        1,
-        multiply("product finish_linear", left, right, count, result=parts.name, **ending),
-        add_up(parts, result, scale, keep),
+    ending: dict[str, Size | str] = {"result": parts.name, "SCALE": 1, "KEEP": 0, "DIAGONAL": 0}
+    sliced = _large("finish_linear", left, right, count, ending)
+    return either(
+        (1 - SOFTWARE) * at_most(right.rows, _SHORT_SUM),
+        product(left, right, result, scale, keep),
+        repeat(1, sliced, add_up(parts, result, scale, keep)),
     )
 
 
-def multiply(
-    kernels: str, left: Matrix, right: Matrix, slices: Size = 1, /, **ending: Size | str
+def multiply(ending: str, left: Matrix, right: Matrix, /, **arguments: Size | str) -> Stage:
+    """A product, finished by the kernels that `ending` names."""
+    small = dispatch(
+        f"product product_small {ending}",
+        (ceiling(right.columns, 32), left.rows / 8),
+        **_operands(left, right) | arguments,
+    )
+    is_small = (1 - SOFTWARE) * at_most(left.rows * right.columns, _SMALL_RESULT)
+    return either(is_small, small, _large(ending, left, right, 1, arguments))
+
+
+def _large(
+    ending: str, left: Matrix, right: Matrix, slices: Size, arguments: dict[str, Size | str]
 ) -> Stage:
-    """A product with the ending that `kernels` names."""
-    enough = _THREADS_WANTED / 4
-    quarters = enough <= left.rows * right.columns * slices / 64
-    side = 32 + 32 * quarters
     return dispatch(
-        kernels,
-        (ceiling(right.columns, side), ceiling(left.rows, side), slices),
-        left=left.name,
-        right=right.name,
-        HEIGHT=left.rows / 4,
-        WIDTH=right.columns / 4,
-        DEPTH=right.rows / 4,
-        TRANSPOSED=left.transposed,
-        QUARTERS=quarters,
-        SLICE=ceiling(right.rows / 4, slices),
-        **ending,
+        f"product product_large {ending}",
+        (ceiling(right.columns, 64), ceiling(left.rows, 64), slices),
+        SLICE=2 * ceiling(right.rows, 8 * slices),
+        **_operands(left, right) | arguments,
     )
+
+
+def _operands(left: Matrix, right: Matrix) -> dict[str, Size | str]:
+    return {
+        "left": left.name,
+        "right": right.name,
+        "HEIGHT": left.rows / 4,
+        "WIDTH": right.columns / 4,
+        "DEPTH": right.rows / 4,
+        "TRANSPOSED": left.transposed,
+    }
 
 
 def add_up(parts: Matrix, result: Matrix, scale: Size = 1, keep: Size = 0) -> Stage:
@@ -96,6 +110,7 @@ def add_up(parts: Matrix, result: Matrix, scale: Size = 1, keep: Size = 0) -> St
         result=result.name,
         LENGTH=result.vectors,
         TOTAL=parts.vectors,
+        AT_ONCE=clamp(ceiling(parts.rows, result.rows), 1, 16),
         SCALE=scale,
         KEEP=keep,
     )

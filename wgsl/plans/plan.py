@@ -3,11 +3,13 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from wgsl.plans.formulas import Formula, K, Size, as_data, ceiling, smaller
+from wgsl.plans.formulas import SOFTWARE, Formula, K, Size, as_data, ceiling, choose, smaller
 from wgsl.plans.kernels import BINDING, OVERRIDE, SOURCES
 
 Stage = dict[str, Any]
 """A dispatch, or stages to repeat."""
+
+LONGEST_UNROLLED = 64
 
 _BINDING_TYPES = {"read": "read-only-storage", "read_write": "storage"}
 
@@ -46,7 +48,7 @@ class Plan:
         return name
 
     def track_progress(self) -> None:
-        self.readout.append(self.buffer("progress", 3 + 2 * K))
+        self.readout.append(self.buffer("progress", 4 + 2 * K))
 
     def as_data(self) -> dict[str, Any]:
         return {
@@ -74,7 +76,9 @@ def dispatch(kernels: str, groups: tuple[Size, ...], **arguments: Size | str) ->
         "kernels": names,
         "constants": {name: _formula(value) for name, value in constants.items()},
         "bindings": bindings,
-        "groups": [as_data(count) for count in groups],
+        "groups": [as_data(count) for count in (*groups, 1, 1)[:3]],
+        # On a software adapter, most kernels would take longer to compile than unrolling saves.
+        "unroll": as_data(choose(SOFTWARE, 4, LONGEST_UNROLLED)),
     }
 
 
@@ -84,8 +88,12 @@ def spread(length: Size) -> tuple[Size]:
 
 
 def repeat(times: Size, *stages: Stage) -> Stage:
-    """With a condition for `times`, the stages are compiled and run only where it holds."""
     return {"times": as_data(times), "stages": list(stages)}
+
+
+def either(condition: Formula, if_true: Stage, if_false: Stage) -> Stage:
+    """The stage that does not run is not compiled."""
+    return repeat(1, repeat(condition, if_true), repeat(1 - condition, if_false))
 
 
 def _formula(value: Size | str) -> Any:

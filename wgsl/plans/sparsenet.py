@@ -3,10 +3,25 @@
 Its data are images, so N counts images, and each step cuts fresh patches from them.
 """
 
-from wgsl.plans.formulas import MAX_SHARED_BYTES, MAX_THREADS, Formula, K, M, N, ceiling
+from wgsl.plans.formulas import (
+    SOFTWARE,
+    Formula,
+    K,
+    M,
+    N,
+    at_most,
+    ceiling,
+    choose,
+    fits_workgroup,
+    smaller,
+)
 from wgsl.plans.layer import Layer
 from wgsl.plans.matrices import add_up, product, transpose
 from wgsl.plans.plan import Plan, Stage, dispatch, spread
+
+# The patches that a workgroup takes, and the vectors of the Gram matrix that a thread holds.
+_SHAPES = [(4, 1), (4, 24), (2, 40), (1, 32), (1, 48)]
+_TOGETHER, _HELD = Formula("together"), Formula("held")
 
 
 def sparsenet() -> Plan:
@@ -23,7 +38,10 @@ def sparsenet() -> Plan:
         STRIDE=layer.dims,
     )
     rate, change = plan.setting("rate") / size, layer.like_weights("change")
-    plan.fits = (layer.units <= MAX_THREADS) * (32 * layer.units <= MAX_SHARED_BYTES)
+    plan.shapes = [{"together": together, "held": held} for together, held in _SHAPES]
+    plan.trial_steps = 2
+    has_registers = at_most(_HELD, choose(SOFTWARE, 1, 12_288 // layer.units))
+    plan.fits = fits_workgroup(layer.units, 4 * _TOGETHER * layer.units) * has_registers
     return layer.finish(
         draw,
         product(x, basis, layer.responses("matched", x)),
@@ -47,6 +65,7 @@ def _infer(layer: Layer) -> list[Stage]:
         "PRIOR": plan.setting("beta") / (sigma * sigma * sigma),
     }
     plan.buffer("step_size", 1)
+    held = smaller(_HELD, layer.units / 4)
     return [
         product(basis.T, basis, gram),
         product(gram, gram, power, 1 / K),
@@ -56,8 +75,11 @@ def _infer(layer: Layer) -> list[Stage]:
         transpose(gram, layer.square("overlaps"), run=4),
         dispatch(
             "objective infer",
-            (ceiling(size, 4),),
+            (ceiling(size, _TOGETHER),),
             STRIDE=layer.units,
+            TOGETHER=_TOGETHER,
+            HELD=held,
+            REST=layer.units / 4 - held,
             BATCH=size,
             STEPS=plan.setting("inference_steps"),
             SIGMA=sigma,

@@ -9,6 +9,7 @@
  * @property {Record<string, Formula>} constants
  * @property {[number, GPUBufferBindingType, string][]} bindings
  * @property {Formula[]} groups
+ * @property {Formula} unroll The longest of its marked loops to write out.
  */
 
 /** @typedef {Dispatch | {times: Formula, stages: Stage[]}} Stage */

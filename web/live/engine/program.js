@@ -104,14 +104,15 @@ export class Program {
    * @param {Record<string, GPUBuffer>} buffers
    * @returns {Promise<Call>}
    */
-  async #compileDispatch({ kernels, constants, bindings, groups }, sources, buffers) {
+  async #compileDispatch({ kernels, constants, bindings, groups, unroll }, sources, buffers) {
     const { context, sizes } = this;
     const counts = groups.map((count) => evaluate(count, sizes));
     if (Math.max(...counts) > context.device.limits.maxComputeWorkgroupsPerDimension) {
       throw new GpuRefusal(`This needs more workgroups than this GPU allows. ${TOO_LARGE}`);
     }
     const source = kernels.map((name) => sources[name]).join("\n");
-    const code = specialise(source, (name) => evaluate(constants[name], sizes));
+    const size = (/** @type {string} */ name) => evaluate(constants[name], sizes);
+    const code = specialise(source, size, evaluate(unroll, sizes));
     const visibility = GPUShaderStage.COMPUTE;
     const pipeline = await context.pipeline(
       code,

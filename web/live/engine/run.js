@@ -126,7 +126,7 @@ export class Run {
       unpad(context, new Float32Array(bytes), sizes.K, sizes.M),
     );
     const [step, found, diverged] = new Uint32Array(progress);
-    const tallies = new Uint32Array(progress).subarray(3);
+    const tallies = new Uint32Array(progress).subarray(4);
     return {
       step,
       units,

@@ -7,7 +7,7 @@ import { Program } from "./program.js";
 /** @import { Context } from "./context.js" */
 /** @import { Plan, Sizes } from "./plans.js" */
 
-/** @type {WeakMap<Context, Map<string, number>>} The winners, by the size of the data. */
+/** @type {WeakMap<Context, Map<string, number>>} The winners, by shapes and sizes. */
 const winners = new WeakMap();
 
 /**
@@ -32,7 +32,7 @@ export async function fastestProgram(context, plan, given, inputs, objective) {
 
   const known = winners.get(context) ?? new Map();
   winners.set(context, known);
-  const key = `${given.N} × ${given.M}`;
+  const key = JSON.stringify([plan.shapes, given.N, given.M, given.K]);
   if (!known.has(key)) {
     const times = await Promise.all(candidates.map((sizes) => prepare(sizes).then(trial)));
     known.set(key, times.indexOf(Math.min(...times)));
