@@ -77,7 +77,8 @@ def learning_rate(study: Study) -> Finding | None:
 
 
 def quickest_contrast(study: Study) -> Finding | None:
-    cubic = next(iter(_fastest(study, NAMED["abs3"])[::-1]), None)
+    converged = filter(_has_converged, study.featured(_GRADIENT, contrast=NAMED["abs3"]))
+    cubic = max(converged, key=lambda record: record.knobs["rate"], default=None)
     twins = study.twins(cubic, "contrast") if cubic else []
     rivals = [record for record in twins if record is not cubic and _has_converged(record)]
     if not (cubic and rivals):

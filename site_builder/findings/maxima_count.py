@@ -12,7 +12,7 @@ from site_builder.findings.figures import line, maxima
 from site_builder.findings.study import Study, setup
 from site_builder.findings.wording import shape_name
 
-HOLDS_UP = 0.5
+_HOLDS_UP = 0.5
 """A maximum holds up if it keeps this share of its excess over a Gaussian on held-out patches."""
 _VARIED = ("nonlinearity", "alpha", "dims", "patches")
 _FEWEST_TO_CORRELATE = 5
@@ -45,11 +45,12 @@ def maxima_count(study: Study) -> dict[str, Any] | None:
         "conditions": found,
         "changes": changes,
         "strongest": max(clear, key=lambda named: abs(_log_ratio(named[1])), default=None),
-        "overfitted": [one for one in found if one.median("kept") < HOLDS_UP],
+        "overfitted": [one for one in found if one.median("kept") < _HOLDS_UP],
+        "agreement": _total(found, "agreeing") / _total(found, "maxima"),
         "correlation": _rank_correlation(found, "kept", "maxima"),
         "sweeps": {knob: _sweep(families[knob], knob) for knob in ("dims", "alpha", "patches")},
         "survival": scatter(found, lambda one: one.knobs["nonlinearity"], "kept", "maxima"),
-        "holds_up": HOLDS_UP,
+        "holds_up": _HOLDS_UP,
     }
 
 
@@ -69,7 +70,8 @@ def _measure(run: Run) -> dict[str, float]:
         "found_once": int(np.sum(np.bincount(run.per_unit["cluster"]) == 1)),
         "gabors": int(np.sum(run.gabors.is_gabor[peaks])),
         "kept": float(np.median(kept)),
-        "holding": int(np.sum(kept >= HOLDS_UP)),
+        "agreeing": int(np.sum((kept >= _HOLDS_UP) == run.gabors.is_gabor[peaks])),
+        "holding": int(np.sum(kept >= _HOLDS_UP)),
     }
 
 
@@ -79,6 +81,10 @@ def _families(found: list[Condition], knob: str) -> list[list[Condition]]:
     for condition in sorted(found, key=lambda one: one.knobs[knob]):
         families[setup(condition.run, knob, "seed")].append(condition)
     return [family for family in families.values() if len(family) > 1]
+
+
+def _total(found: list[Condition], measure: str) -> float:
+    return sum(sum(one.values[measure]) for one in found)
 
 
 def _log_ratio(change: Change) -> float:

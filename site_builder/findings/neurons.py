@@ -8,6 +8,8 @@ from site_builder.findings.finding import NEARLY_ALL, Finding, has_collapsed
 from site_builder.findings.study import Study, score
 from site_builder.findings.wording import shape_name
 
+_AXES = {"vertical": 90, "horizontal": 0}
+_ALIGNED_DEGREES = 10
 # With no preference, a ninth of the units would lie within 10° of any one orientation.
 _FAVOURED_SHARE = 1 / 3
 
@@ -29,18 +31,20 @@ def orientation(study: Study) -> Finding | None:
     turned = [record for record in twins if record is not upright]
     if not (upright and turned):
         return None
-    other, favourite = sorted(("vertical", "horizontal"), key=lambda name: score(upright, name))
+    other, favourite = sorted(_AXES, key=lambda name: score(upright, name))
 
     def favours(record: Record, name: str) -> bool:
         return score(record, name) > _FAVOURED_SHARE * score(record, "units")
 
+    run = study.load(upright)
+    angle = float(run.gabors.orientation[run.per_unit["utility"].argmax()])
     holds = {
+        "best": abs((angle - _AXES[favourite] + 90) % 180 - 90) <= _ALIGNED_DEGREES,
         "favourite": favours(upright, favourite),
         "turns": all(favours(run, other) and not favours(run, favourite) for run in turned),
     }
-    return Finding(
-        holds, crux="turns", upright=upright, turned=turned, favourite=favourite, other=other
-    )
+    facts = {"favourite": favourite, "other": other, "angle": angle}
+    return Finding(holds, crux="turns", upright=upright, turned=turned, **facts)
 
 
 def constant_target(study: Study) -> Finding | None:

@@ -49,7 +49,7 @@ def easing_homeostasis(study: Study) -> Finding | None:
     changes = {"fewer": fewer, "slower": slower, "quieter": quieter}
     rows = [*study.twins(record, "units"), *filter(None, (slower, quieter))]
     holds = {name: other and helps(other) for name, other in changes.items()}
-    return Finding(holds, run=record, rows=rows, **changes)
+    return Finding(holds, run=record, rows=rows, changes=changes)
 
 
 def _typical(study: Study) -> Record | None:

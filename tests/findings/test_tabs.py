@@ -1,0 +1,96 @@
+"""The two tabs, from all the runs, from a few, and from none."""
+
+import random
+import re
+from dataclasses import replace
+from html import unescape
+from urllib.parse import parse_qs
+
+import pytest
+
+from runs.store import load_run
+from site_builder.findings.answers import topics
+from site_builder.findings.study import Study
+from site_builder.findings.tabs import conclusion_tabs
+from site_builder.results.run_files import FOLDER
+from site_builder.results.shelves import read_shelves
+
+HOSTILE = "<img src=x> *a* $b$ [c](d) {{7}}"
+
+
+@pytest.fixture(scope="module")
+def shelves():
+    return read_shelves(None)
+
+
+def keeping(shelves, keep):
+    kept = [replace(shelf, records=list(filter(keep, shelf.records))) for shelf in shelves]
+    return [shelf for shelf in kept if shelf.records]
+
+
+def verdicts(study):
+    return {one.name: one.finding.holds for topic in topics(study) for one in topic.answers}
+
+
+def assert_whole(site, tabs, shelves):
+    names = {record.name for shelf in shelves for record in shelf.records}
+    for tab in tabs:
+        page = str(tab.content)
+        assert not re.search(r"\b(None|nan|inf)\b|\$|\{\{|&lt;", re.sub(r"<[^>]*>", " ", page))
+        for address in map(unescape, re.findall(r'href="#([^"]*)"', page)):
+            target, _, query = address.partition("?")
+            assert parse_qs(query)["run"][0] in names if query else f'id="{target}"' in page
+        for picture in re.findall(r'src="data/([^"]*)"', page):
+            assert (site.folder / FOLDER / picture).is_file()
+
+
+def test_the_published_runs_fill_both_tabs(site, shelves):
+    tabs = conclusion_tabs(site, shelves)
+    assert [tab.id for tab in tabs] == ["findings", "questions"]
+    assert tabs[1].content.count("<h3") == 2
+    assert_whole(site, tabs, shelves)
+
+
+@pytest.mark.parametrize("share", [0.05, 0.15, 0.3, 0.5, 0.7])
+def test_any_share_of_the_runs_gives_a_whole_page(site, shelves, share):
+    dice = random.Random(share)
+    some = keeping(shelves, lambda _: dice.random() < share)
+    tabs = conclusion_tabs(site, some)
+    assert tabs
+    assert_whole(site, tabs, some)
+
+
+def test_a_finding_without_its_runs_is_left_out(study_of):
+    assert list(verdicts(study_of(only="gpp_M64_logcosh_lr0.3(_gradient-only)?"))) == ["deflation"]
+
+
+def test_runs_that_answer_nothing_give_no_tabs(site, shelves):
+    assert conclusion_tabs(site, keeping(shelves, lambda run: run.name == "im_M64_lr0.01")) == []
+    assert conclusion_tabs(site, []) == []
+
+
+def test_runs_are_chosen_by_their_knobs(records, study_of):
+    names = {f"run {index}": record.name for index, record in enumerate(records)}
+    renamed = [replace(record, name=name) for name, record in zip(names, records, strict=True)]
+    assert verdicts(Study(renamed, lambda run: load_run(names[run.name]))) == verdicts(study_of())
+
+
+def test_other_images_and_diverged_runs_are_not_compared(records):
+    ica, coding = (
+        next(run for run in records if run.name == name)
+        for name in ("ica_M192_logcosh", "sn_M256_nohomeo")
+    )
+    assert "no_model" in verdicts(Study([ica, coding], load_run))
+    for stranger in (
+        replace(coding, images=coding.images | {"fingerprint": "another"}),
+        replace(coding, knobs=coding.knobs | {"patch_size": 8}),
+        replace(coding, diverged_at=3),
+    ):
+        assert verdicts(Study([ica, stranger], load_run)) == {}
+
+
+def test_a_users_words_stay_text(records, text_of):
+    sequential = next(run for run in records if run.knobs.get("sequential"))
+    own = replace(sequential, name=HOSTILE, images=sequential.images | {"name": HOSTILE})
+    study = Study([own], lambda _: load_run(sequential.name))
+    assert text_of(study, "results/findings.html", findings=topics(study)).count(HOSTILE) == 2
