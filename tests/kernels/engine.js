@@ -3,9 +3,9 @@
 export * from "../../web/live/engine/index.js";
 
 export async function upload(gpu, { rows, dims, pixels, grid, side }) {
-  return rows
-    ? gpu.samples(Float32Array.from(rows), dims)
-    : gpu.images(Float32Array.from(pixels), Uint32Array.from(grid), side);
+  if (!rows) return gpu.images(Float32Array.from(pixels), Uint32Array.from(grid), side);
+  const identity = new Float32Array(dims * dims).map((_, i) => Number(i % (dims + 1) === 0));
+  return gpu.project(Float32Array.from(rows), new Float32Array(dims), identity);
 }
 
 export function start(gpu, data, request) {

@@ -99,27 +99,24 @@ def test_products_for_real_gpus_agree(run_js, name):
     assert_same_units(np.reshape(units, case.method.shape), case.batch.units[-1])
 
 
-def test_covariance_and_projections_agree_with_numpy_across_chunks(run_js):
+def test_projections_agree_with_numpy_across_chunks(run_js):
     # 1,001 patches 43 times over fill more than one chunk.
     x, repeats = patches(1001, 10) + 3, 43
     space = principal_components(x).space(13)
     units = np.random.default_rng(0).normal(size=(19, 13))
-    moments, last, buffers = run_js(
+    last, buffers = run_js(
         """const all = new Float32Array(x.length * repeats);
         for (let i = 0; i < repeats; i++) all.set(x, i * x.length);
-        const moments = await gpu.covariance(all, 100);
         const z = await gpu.project(all, mean, Float32Array.from(filters));
         const u = await z.projections(Float32Array.from(units));
         z.destroy();
-        return [moments, u.filter((_, i) => i % z.count >= z.count - 1001), gpu.bufferCount];""",
+        return [u.filter((_, i) => i % z.count >= z.count - 1001), gpu.bufferCount];""",
         x=x,
         repeats=repeats,
         mean=space.mean,
         filters=space.filters(np.eye(13)),
         units=units,
     )
-    np.testing.assert_allclose(moments["mean"], space.mean, rtol=1e-12)
-    np.testing.assert_allclose(moments["covariance"], np.cov(x.T, bias=True).ravel(), atol=5e-6)
     np.testing.assert_allclose(last, (units @ space.project(x).T).ravel(), atol=1e-4)
     assert buffers == 0
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from wgsl.plans import deflation, layers, samples, sparsenet
+from wgsl.plans import deflation, layers, projection, sparsenet
 from wgsl.plans.kernels import SOURCES
 from wgsl.plans.matrices import PADDING
 
@@ -18,10 +18,9 @@ def bundle() -> dict[str, Any]:
         "agf": layers.independent_neurons(),
         "sparsenet": sparsenet.sparsenet(),
     }
-    tools = {"covariance": samples.covariance(), "project": samples.project()}
     return {
         "padding": PADDING,
         "kernels": dict(SOURCES),
         "methods": {name: plan.as_data() for name, plan in methods.items()},
-        "tools": {name: plan.as_data() for name, plan in tools.items()},
+        "project": projection.project().as_data(),
     }

@@ -1,4 +1,4 @@
-// Data that stay on the GPU, and the passes that prepare them.
+// Data that stay on the GPU, and their projection.
 
 import { pad, unpad } from "./padding.js";
 import { fastestProgram } from "./shapes.js";
@@ -41,38 +41,16 @@ export class Samples extends Data {
     const result = new Float32Array((units.length / dims) * count);
     for (let first = 0; first * dims < units.length; first += UNITS_AT_ONCE) {
       const some = units.subarray(first * dims, (first + UNITS_AT_ONCE) * dims);
-      const sizes = { ...this.sizes, K: some.length / dims };
-      const inputs = { starts: pad(context, some, dims) };
-      const bytes = await withTool(context, "project", sizes, inputs, this.buffers, (program) =>
-        read(program, 1),
+      const [bytes] = await withProjection(this, some, (program) =>
+        context.submit((encoder, copyOut) => {
+          program.advance(encoder, 1);
+          program.report(encoder, copyOut);
+        }),
       );
-      result.set(unpad(context, bytes, sizes.K, count), first * count);
+      result.set(unpad(context, new Float32Array(bytes), some.length / dims, count), first * count);
     }
     return result;
   }
-}
-
-/**
- * @param {Context} context
- * @param {Float32Array} patches
- * @param {number} pixels
- */
-export async function covariance(context, patches, pixels) {
-  const count = patches.length / pixels;
-  const mean = new Float64Array(pixels);
-  for (let at = 0; at < patches.length; at += pixels) {
-    for (let i = 0; i < pixels; i++) mean[i] += patches[at + i];
-  }
-  for (let i = 0; i < pixels; i++) mean[i] /= count;
-
-  const chunks = new Chunks(context, patches, mean);
-  const sizes = { N: chunks.rows, M: pixels, share: 1 / count };
-  const inputs = { samples: chunks.values };
-  const sums = await withTool(context, "covariance", sizes, inputs, {}, async (program, given) => {
-    await chunks.stream(given.samples, (encoder) => program.advance(encoder, 1));
-    return read(program, 0);
-  });
-  return { mean, covariance: Float64Array.from(unpad(context, sums, pixels, pixels)) };
 }
 
 /**
@@ -83,88 +61,20 @@ export async function covariance(context, patches, pixels) {
  */
 export async function project(context, patches, mean, filters) {
   const pixels = mean.length;
-  const [N, M] = [patches.length / pixels, filters.length / pixels];
-  const rowBytes = 4 * context.padded(M);
-  const samples = await context.checked(() => context.allocate(context.padded(N) * rowBytes));
-  const chunks = new Chunks(context, patches, mean);
-  const sizes = { N: chunks.rows, M: pixels, K: M };
-  const inputs = { samples: chunks.values, starts: pad(context, filters, pixels) };
+  const count = patches.length / pixels;
+  const rows = context.padded(count / Math.ceil(patches.length / CHUNK_VALUES));
+  const [z, chunk] = await context.checked(() => [
+    emptySamples(context, count, filters.length / pixels),
+    emptySamples(context, rows, pixels),
+  ]);
   try {
-    await withTool(context, "project", sizes, inputs, {}, (program, given) =>
-      chunks.stream(given.samples, (encoder, first, rows) => {
-        const { projections } = program.buffers;
-        program.advance(encoder, 1);
-        encoder.copyBufferToBuffer(projections, 0, samples, first * rowBytes, rows * rowBytes);
-      }),
-    );
+    await withProjection(chunk, filters, (program) => stream(patches, mean, chunk, program, z));
+    return z;
   } catch (error) {
-    context.release(samples);
+    z.destroy();
     throw error;
-  }
-  return new Samples(context, { samples }, { N, M });
-}
-
-/** Centred patches, a padded bufferful at a time. */
-class Chunks {
-  /**
-   * @param {Context} context
-   * @param {Float32Array} patches
-   * @param {ArrayLike<number>} mean
-   */
-  constructor(context, patches, mean) {
-    this.context = context;
-    this.patches = patches;
-    this.mean = Float32Array.from(mean);
-    this.count = patches.length / mean.length;
-    this.stride = context.padded(mean.length);
-    this.rows = context.padded(this.count / Math.ceil(patches.length / CHUNK_VALUES));
-    this.values = new Float32Array(this.rows * this.stride);
-  }
-
-  /**
-   * @param {GPUBuffer} buffer
-   * @param {(encoder: GPUCommandEncoder, first: number, rows: number) => void} use
-   */
-  async stream(buffer, use) {
-    const { context, patches, mean, stride, values } = this;
-    let previous = Promise.resolve(undefined);
-    for (let first = 0; first < this.count; first += this.rows) {
-      const rows = Math.min(this.rows, this.count - first);
-      values.fill(0, rows * stride);
-      for (let row = 0, at = first * mean.length; row < rows; row++) {
-        for (let i = 0; i < mean.length; i++) values[row * stride + i] = patches[at++] - mean[i];
-      }
-      await context.submit((encoder) => {
-        context.write(buffer, values);
-        use(encoder, first, rows);
-      });
-      // Uploads wait in memory until the GPU reaches them, so at most two are left waiting.
-      await previous;
-      previous = context.device.queue.onSubmittedWorkDone().catch(() => undefined);
-    }
-  }
-}
-
-/**
- * Lends `use` one of the bundle's tools, with its inputs uploaded, and frees both afterwards.
- * @template T
- * @param {Context} context
- * @param {"covariance" | "project"} name
- * @param {Sizes} sizes
- * @param {Record<string, Float32Array>} inputs
- * @param {Record<string, GPUBuffer>} resident
- * @param {(program: Program, uploaded: Record<string, GPUBuffer>) => Promise<T>} use
- */
-async function withTool(context, name, sizes, inputs, resident, use) {
-  const uploaded = await uploadAll(context, inputs);
-  let program;
-  try {
-    const plan = context.bundle.tools[name];
-    program = await fastestProgram(context, plan, sizes, { ...resident, ...uploaded });
-    return await use(program, uploaded);
   } finally {
-    program?.destroy();
-    context.release(...Object.values(uploaded));
+    chunk.destroy();
   }
 }
 
@@ -181,14 +91,83 @@ export function uploadAll(context, arrays) {
 }
 
 /**
- * A tool's result, after so many more steps.
- * @param {Program} program
- * @param {number} steps
+ * @param {Context} context
+ * @param {number} N
+ * @param {number} M
  */
-async function read(program, steps) {
-  const [bytes] = await program.context.submit((encoder, copyOut) => {
-    program.advance(encoder, steps);
-    program.report(encoder, copyOut);
-  });
-  return new Float32Array(bytes);
+function emptySamples(context, N, M) {
+  const samples = context.allocate(4 * context.padded(N) * context.padded(M));
+  return new Samples(context, { samples }, { N, M });
+}
+
+/**
+ * Centres the patches, and passes them through `chunk` and the program into z.
+ * @param {Float32Array} patches
+ * @param {ArrayLike<number>} mean
+ * @param {Samples} chunk
+ * @param {Program} program
+ * @param {Samples} z
+ */
+async function stream(patches, mean, chunk, program, z) {
+  const { context, dims: pixels } = chunk;
+  const centre = Float32Array.from(mean);
+  const stride = context.padded(pixels);
+  const values = new Float32Array(chunk.count * stride);
+  const rowBytes = 4 * context.padded(z.dims);
+  let previous = Promise.resolve(undefined);
+  for (let first = 0; first < z.count; first += chunk.count) {
+    const rows = Math.min(chunk.count, z.count - first);
+    for (let row = 0, at = first * pixels; row < rows; row++) {
+      for (let i = 0; i < pixels; i++) values[row * stride + i] = patches[at++] - centre[i];
+    }
+    await context.submit((encoder) => {
+      const { projections } = program.buffers;
+      const { samples } = z.buffers;
+      context.write(chunk.buffers.samples, values);
+      program.advance(encoder, 1);
+      encoder.copyBufferToBuffer(projections, 0, samples, first * rowBytes, rows * rowBytes);
+    });
+    // Uploads wait in memory until the GPU reaches them, so at most two are left waiting.
+    await previous;
+    previous = context.device.queue.onSubmittedWorkDone().catch(() => undefined);
+  }
+}
+
+/**
+ * Lends `use` a program that projects the samples on the units.
+ * @template T
+ * @param {Samples} samples
+ * @param {Float32Array} units
+ * @param {(program: Program) => Promise<T>} use
+ */
+async function withProjection(samples, units, use) {
+  const program = await prepareFrom(samples, units, samples.context.bundle.project, {});
+  try {
+    return await use(program);
+  } finally {
+    program.destroy();
+  }
+}
+
+/**
+ * A plan, prepared on this data from these starts, which only its program keeps.
+ * @param {Data} data
+ * @param {Float32Array} starts K × M
+ * @param {import("./plans.js").Plan} plan
+ * @param {Sizes} settings
+ * @param {string} [objective]
+ */
+export async function prepareFrom(data, starts, plan, settings, objective) {
+  const { context, dims } = data;
+  const own = await uploadAll(context, { starts: pad(context, starts, dims) });
+  try {
+    const given = { ...settings, ...data.sizes, K: starts.length / dims };
+    const inputs = { ...data.buffers, ...own };
+    const program = await fastestProgram(context, plan, given, inputs, objective);
+    Object.assign(program.buffers, own);
+    return program;
+  } catch (error) {
+    context.release(own.starts);
+    throw error;
+  }
 }

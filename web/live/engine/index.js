@@ -1,10 +1,8 @@
 // Runs the plans of wgsl/plans on WebGPU. It touches no DOM, so it works in a worker.
 
 import { Context, GpuRefusal } from "./context.js";
-import { covariance, Data, project, Samples, uploadAll } from "./data.js";
-import { pad } from "./padding.js";
+import { Data, prepareFrom, project, Samples, uploadAll } from "./data.js";
 import { Run } from "./run.js";
-import { fastestProgram } from "./shapes.js";
 
 export { Data, GpuRefusal, Run, Samples };
 
@@ -56,15 +54,6 @@ export class Gpu {
   }
 
   /**
-   * The products are in float32, so eigenvalues under about 10⁻⁷ of the largest mean zero.
-   * @param {Float32Array} patches N × pixels
-   * @param {number} pixels
-   */
-  covariance(patches, pixels) {
-    return covariance(this.#context, patches, pixels);
-  }
-
-  /**
    * The samples z = filters · (patch − mean).
    * @param {Float32Array} patches N × pixels
    * @param {ArrayLike<number>} mean
@@ -72,16 +61,6 @@ export class Gpu {
    */
   project(patches, mean, filters) {
     return project(this.#context, patches, mean, filters);
-  }
-
-  /**
-   * @param {Float32Array} rows N × M
-   * @param {number} dims
-   */
-  async samples(rows, dims) {
-    const context = this.#context;
-    const buffers = await uploadAll(context, { samples: pad(context, rows, dims) });
-    return new Samples(context, buffers, { N: rows.length / dims, M: dims });
   }
 
   /**
@@ -104,23 +83,14 @@ export class Gpu {
    * @param {Record<string, unknown>} request.settings By the names of the batch method's knobs.
    */
   async start({ method, objective, data, starts, settings }) {
-    const context = this.#context;
-    const plan = context.bundle.methods[method];
+    const plan = this.#context.bundle.methods[method];
     /** @type {Record<string, number>} */
-    const given = { ...data.sizes, K: starts.length / data.dims };
+    const given = {};
     for (const name of plan.settings) {
       given[name] = Number(settings[name]);
       if (!Number.isFinite(given[name])) throw new GpuRefusal(`${name} must be a number.`);
     }
-    const own = await uploadAll(context, { starts: pad(context, starts, data.dims) });
-    const release = () => context.release(own.starts);
-    try {
-      const inputs = { ...data.buffers, ...own };
-      return new Run(await fastestProgram(context, plan, given, inputs, objective), release);
-    } catch (error) {
-      release();
-      throw error;
-    }
+    return new Run(await prepareFrom(data, starts, plan, given, objective));
   }
 
   destroy() {

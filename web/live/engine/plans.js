@@ -34,7 +34,7 @@
  * @property {number} padding
  * @property {Record<string, string>} kernels
  * @property {Record<string, Plan>} methods
- * @property {Record<"covariance" | "project", Plan>} tools
+ * @property {Plan} project
  */
 
 /** @type {Record<string, (a: number, b: number) => number>} */

@@ -26,7 +26,6 @@ const CHECKPOINT_RATIO = 1.1;
 
 export class Run {
   #program;
-  #release;
   #longest;
   #destroyed = false;
   #submitted = 0;
@@ -35,13 +34,9 @@ export class Run {
   /** The steps that the GPU takes in QUEUED_MILLISECONDS, as far as is known. */
   #pace = 1;
 
-  /**
-   * @param {Program} program
-   * @param {() => void} release Frees the run's inputs.
-   */
-  constructor(program, release) {
+  /** @param {Program} program */
+  constructor(program) {
     this.#program = program;
-    this.#release = release;
     this.#longest = evaluate(program.plan.longest, program.sizes);
   }
 
@@ -71,7 +66,6 @@ export class Run {
   destroy() {
     this.#destroyed = true;
     this.#program.destroy();
-    this.#release();
   }
 
   /** @param {number} queued */

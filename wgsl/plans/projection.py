@@ -1,18 +1,8 @@
-"""Plans that prepare and measure the data."""
+"""The plan that makes z from patches, and measures units on z."""
 
 from wgsl.plans.formulas import K, M, N
-from wgsl.plans.matrices import Matrix, long_product, matrix, padded, product, transpose
+from wgsl.plans.matrices import Matrix, matrix, padded, product, transpose
 from wgsl.plans.plan import Plan
-
-
-def covariance() -> Plan:
-    """Each step adds `share` times the sum of the samples' outer products."""
-    plan = Plan()
-    samples = Matrix("samples", padded(plan, N), padded(plan, M))
-    total = matrix(plan, "covariance", samples.columns, samples.columns)
-    plan.step = [long_product(plan, samples.T, samples, total, plan.setting("share"), keep=1)]
-    plan.readout = [total.name]
-    return plan
 
 
 def project() -> Plan:
