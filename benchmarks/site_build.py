@@ -9,12 +9,13 @@ import subprocess
 import sys
 import tempfile
 import time
+from dataclasses import replace
 from itertools import cycle, islice
 from pathlib import Path
 
 from runs.job import Job, run_alone
 from runs.methods import configure
-from runs.store import PUBLISHED, encode, run_folders, save
+from runs.store import PUBLISHED, Run, encode, load_run, run_folders, save
 
 GABORLAB = Path(sys.executable).with_name("gaborlab")
 FULL_RUNS = 10
@@ -25,7 +26,7 @@ def seconds_to_build(scratch: Path, name: str, *options: str | Path) -> float:
     # The cache starts empty, as after installation. The data stay where GABORLAB_DATA says.
     environment = os.environ | {"XDG_CACHE_HOME": str(scratch / "cache")}
     start = time.perf_counter()
-    subprocess.run(command, check=True, env=environment, stdout=subprocess.DEVNULL)
+    subprocess.run(command, check=True, env=environment, capture_output=True)
     return time.perf_counter() - start
 
 
@@ -36,19 +37,18 @@ def seconds_to_copy(scratch: Path, name: str) -> float:
     return time.perf_counter() - start
 
 
-def published_copies(folder: Path, count: int) -> Path:
-    for index, source in enumerate(islice(cycle(run_folders(PUBLISHED)), count)):
-        shutil.copytree(source, folder / f"{source.name}-{index}")
+def copies(runs: list[Run], count: int, folder: Path) -> Path:
+    """Each differs a little from the others, or the site would pack its tiles only once."""
+    for index, run in enumerate(islice(cycle(runs), count)):
+        marked = replace(run, per_unit=run.per_unit | {"index": run.per_unit["index"] + index})
+        save(encode(marked, run.record.keep), folder / f"{run.name}-{index}")
     return folder
 
 
-def full_runs(folder: Path) -> Path:
-    """Runs as `gaborlab run` keeps them, whose every checkpoint the site has to compress."""
+def full_run(folder: Path) -> Run:
+    """As `gaborlab run` keeps it, with every checkpoint for the site to compress."""
     method = configure("fastica", {"dims": 128, "patches": 5000, "steps": 100})
-    run = run_alone(Job("0", method, "samples"), folder / "0", "numpy")
-    for index in range(1, FULL_RUNS):
-        save(encode(run), folder / str(index))
-    return folder
+    return run_alone(Job("full", method, "samples"), folder, "numpy")
 
 
 def main() -> None:
@@ -56,11 +56,13 @@ def main() -> None:
     print("|---|---|---|---|")
     with tempfile.TemporaryDirectory() as temporary:
         scratch = Path(temporary)
+        published = [load_run(folder) for folder in run_folders(PUBLISHED)]
+        full = full_run(scratch / "full")
         cases: dict[str, tuple[str | Path, ...]] = {
             "published (goals 30 and 3)": (),
-            "150 copies of them": ("--runs", published_copies(scratch / "150", 150)),
-            "1,500 copies": ("--runs", published_copies(scratch / "1500", 1500)),
-            f"{FULL_RUNS} full runs": ("--runs", full_runs(scratch / "full")),
+            "150 copies of them": ("--runs", copies(published, 150, scratch / "150")),
+            "1,500 copies": ("--runs", copies(published, 1500, scratch / "1500")),
+            f"{FULL_RUNS} full runs": ("--runs", copies([full], FULL_RUNS, scratch / "ten")),
         }
         for name, options in cases.items():
             first, again = (seconds_to_build(scratch, name, *options) for _ in range(2))

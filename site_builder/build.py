@@ -38,7 +38,8 @@ def build_site(
     if runs is not None and not Path(runs).is_dir():
         raise Refusal(f"{runs} is not a folder of runs.")
     with open_output(Path(out)) as output:
-        site = Site(output.draft, None if runs is None else Path(runs), bundle_olshausen, assets)
+        own_runs = None if runs is None else Path(runs)
+        site = Site(output.draft, own_runs, bundle_olshausen, assets, output.last_built)
         inputs = _inputs(site, pages)
         if not output.is_current(inputs):
             shutil.copytree(assets, site.folder / "assets", copy_function=shutil.copyfile)

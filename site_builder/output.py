@@ -5,6 +5,7 @@ import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -27,11 +28,16 @@ class Output:
 
     def is_current(self, inputs: str) -> bool:
         """Whether the last build had these inputs, and its files are as it left them."""
-        built_from, files = self._manifest()
+        built_from, files = self._manifest
         return built_from == inputs and all(self._holds(*entry) for entry in files.items())
 
+    def last_built(self, name: str) -> bytes | None:
+        """A file of the last build, if it is still as that build left it."""
+        _, files = self._manifest
+        return (self.folder / name).read_bytes() if self._holds(name, files.get(name, [])) else None
+
     def publish(self, inputs: str) -> None:
-        _, old = self._manifest()
+        _, old = self._manifest
         new = {name: [content] for name, content in digests(self.draft).items()}
         ours = {name: old.get(name, []) + new.get(name, []) for name in old | new}
         for name in new:
@@ -65,6 +71,7 @@ class Output:
         path = self.folder / name
         return path.is_file() and not path.is_symlink() and digest(path.read_bytes()) in versions
 
+    @cached_property
     def _manifest(self) -> tuple[str, dict[str, list[str]]]:
         try:
             manifest = json.loads((self.folder / _STATE / "manifest.json").read_bytes())

@@ -31,6 +31,8 @@ class Site:
     """A user's own runs; None for the published ones."""
     bundle_olshausen: bool = False
     assets: Path = ASSETS
+    last_built: Callable[[str], bytes | None] = lambda path: None
+    """The content that a path had in the site that is being replaced."""
     _images: dict[str, ImageSet] = field(default_factory=dict)
 
     @cached_property

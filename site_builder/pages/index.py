@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from runs.store import pack_tiles
 from site_builder.results.links import run_href
 from site_builder.results.pictures import evenly_spaced, tiles_png
+from site_builder.results.run_files import FOLDER, write_tiles
 from site_builder.results.shelves import Shelf, has_tiles, read_shelves
 from site_builder.site import Site
 
@@ -37,7 +37,7 @@ def _localised_directions(shelf: Shelf) -> float:
 def _hero(site: Site, shelf: Shelf) -> dict[str, Any]:
     run = shelf.shown_run
     settings = {
-        "tiles": "home/" + site.write_named("home", ".npz", pack_tiles(run)),
+        "tiles": f"{FOLDER}/{write_tiles(site, shelf, run)}",
         "steps": run.record.steps if run.has_history else run.record.steps[-1:],
         "timeLabel": shelf.method.time_label,
     }

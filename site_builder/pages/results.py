@@ -25,8 +25,9 @@ _LIVE_TIMES = PUBLISHED / "live-times.json"
 class Tab:
     shelf: Shelf
     page: str
-    settings: dict[str, Any]
-    """What the tab's script is given."""
+    catalogue: str
+    """The file from which the tab's script learns of its runs, and what to call their measures."""
+    has_sweep: bool
     picture: str | None
     live: str | None
 
@@ -66,8 +67,7 @@ def _live_times(site: Site) -> dict[str, Any] | None:
 
 def _tab(site: Site, shelf: Shelf, files: dict[str, str]) -> Tab:
     shown, basis = shelf.shown, shelf.shown_run.basis
-    settings = {
-        "catalogue": site.write_named(FOLDER, ".json", json_bytes(catalogue(shelf, files))),
+    contents = catalogue(shelf, files) | {
         "order": shelf.method.order,
         "curves": shelf.glossary.entries["curves"],
         "units": shelf.glossary.entries["units"],
@@ -77,4 +77,5 @@ def _tab(site: Site, shelf: Shelf, files: dict[str, str]) -> Tab:
     if basis is not None:
         picture = site.write_named(FOLDER, ".png", tiles_png(evenly_spaced(basis, _OVERVIEW_TILES)))
     live = live_link(shown.method, shown.knobs, shown.images["name"])
-    return Tab(shelf, page_of(shown.method), settings, picture, live)
+    file = site.write_named(FOLDER, ".json", json_bytes(contents))
+    return Tab(shelf, page_of(shown.method), file, contents["sweep"] is not None, picture, live)

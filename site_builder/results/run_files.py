@@ -1,6 +1,7 @@
 """The two files that the browser loads for a run: its numbers, and its tiles."""
 
 from dataclasses import replace
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -8,8 +9,11 @@ import numpy as np
 from runs.arrays import Array
 from runs.job import command_for
 from runs.store import HISTOGRAM_EDGES, Record, Run, pack_tiles
+from runs.store.record_file import read_record_file
+from site_builder.fingerprint import digest, fingerprint
 from site_builder.formats import count, duration, setting
 from site_builder.pages.live_settings import live_link
+from site_builder.paths import ROOT
 from site_builder.results.shelves import Shelf, has_tiles
 from site_builder.site import Site, json_bytes
 from wgsl import compile_objective
@@ -22,7 +26,7 @@ _CONTRAST_POINTS = 801
 def write_run(site: Site, shelf: Shelf, record: Record) -> str:
     """Returns the name of the file of numbers, which names the file of tiles."""
     run = shelf.load(record)
-    tiles = site.write_named(FOLDER, ".npz", pack_tiles(run)) if has_tiles(record) else None
+    tiles = write_tiles(site, shelf, run) if has_tiles(record) else None
     glossary = shelf.glossary
     link = live_link(record.method, record.knobs, record.images["name"])
     # The path to someone's images is no business of the site's visitors.
@@ -51,13 +55,28 @@ def write_run(site: Site, shelf: Shelf, record: Record) -> str:
     return site.write_named(FOLDER, ".json", json_bytes(details))
 
 
+def write_tiles(site: Site, shelf: Shelf, run: Run) -> str:
+    """Compressing a full run is slow, so the file is named for its inputs, and is reused."""
+    stored = read_record_file(shelf.folders[run.name]).tensors.name
+    name = f"{fingerprint(stored, _packing_code())[:16]}.npz"
+    path = f"{FOLDER}/{name}"
+    if not (site.folder / path).exists():
+        site.write(path, site.last_built(path) or pack_tiles(run))
+    return name
+
+
+@cache
+def _packing_code() -> list[str]:
+    return [digest(path.read_bytes()) for path in sorted((ROOT / "runs/store").glob("*.py"))]
+
+
 def numbers(values: Array) -> list[Any]:
     """For JSON: four digits, and None for what is not finite."""
     if values.dtype.kind != "f":
         return list(values.tolist())
     finite = np.isfinite(values)
     wide = np.where(finite, values, 0).astype(float)
-    scale = 10 ** np.maximum(3 - np.floor(np.log10(np.abs(wide) + 1e-300)), 0).clip(max=22)
+    scale = 10 ** np.maximum(3 - np.floor(np.log10(np.abs(wide) + 1e-300)), 0)
     return list(np.where(finite, np.round(wide * scale) / scale, np.array(None)).tolist())
 
 

@@ -9,6 +9,7 @@ import pytest
 from runs.refusal import Refusal
 from site_builder.build import build_site
 from site_builder.output import open_output
+from site_builder.results import run_files
 from site_builder.serve import HOST, Server, serve
 from site_builder.site import Site
 
@@ -84,6 +85,17 @@ def test_an_unchanged_site_is_left_alone_and_a_damaged_one_is_mended(build, out)
     (out / "assets/site.css").unlink()
     build()
     assert contents(out) == before
+
+
+def test_tiles_are_packed_again_only_for_runs_that_changed(build, own, runs, monkeypatch):
+    build()
+    packed = []
+    pack = run_files.pack_tiles
+    monkeypatch.setattr(run_files, "pack_tiles", lambda run: packed.append(run.name) or pack(run))
+    shutil.rmtree(runs / "final")
+    shutil.copytree(own.runs / "single", runs / "final")
+    build()
+    assert packed == ["final"]
 
 
 def test_bad_folders_are_refused(build, runs, out):

@@ -4,6 +4,7 @@ import shlex
 import shutil
 from urllib.parse import urlencode
 
+import numpy as np
 import pytest
 
 from runs.data import sources
@@ -11,13 +12,15 @@ from runs.data.sources import MissingData
 from runs.job import Job, run_alone
 from runs.methods import configure
 from runs.store import PUBLISHED, load_run, reduce
+from site_builder.results.run_files import numbers
+from site_builder.results.shelves import TABS
 
 
 def test_only_the_methods_that_were_run_have_tabs(own_site, visit):
     results = visit(own_site)
     tabs = results.page.get_by_role("tab")
     names = [tab.get_attribute("aria-controls") for tab in tabs.all()]
-    assert names == ["overview", "01a", "01c", "01f", "01g", "01h", "01j", "compare"]
+    assert [name for name in names if name in TABS.values()] == ["01c", "01f", "01g", "01h", "01j"]
     for tab in tabs.all():
         tab.click()
         assert results.ready().panel.get_attribute("data-state") != "failed"
@@ -51,6 +54,11 @@ def test_a_diverged_run_says_where_and_is_not_shown_first(own, own_site, visit):
         f"diverged at step {step}."
         in results.go("#01f?run=a-diverged").part("warning").inner_text()
     )
+
+
+def test_numbers_keep_four_digits_at_any_scale():
+    values = numbers(np.array([0.123456, -1.23456e-31, 123456.7, 0, np.nan, np.inf], np.float32))
+    assert values == [0.1235, pytest.approx(-1.235e-31, abs=1e-40), 123457, 0, None, None]
 
 
 def test_runs_with_the_same_knobs_can_both_be_chosen(own_site, visit):

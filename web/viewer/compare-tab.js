@@ -50,7 +50,7 @@ export class CompareTab {
         }),
     );
     this.#slider = new TimeSlider(panel.part("slider"), (t) => change({ t: textFrom(t) }));
-    this.#groups = this.#listRuns(JSON.parse(root.dataset.runs ?? ""));
+    this.#groups = this.#listRuns(root.dataset.runs ?? "");
   }
 
   /** @param {Settings} settings */

@@ -15,7 +15,6 @@ import { Variants } from "./variants.js";
 
 /**
  * @typedef {object} Method
- * @property {string} catalogue
  * @property {"settle" | "discovery"} order
  * @property {Record<string, Term>} curves
  * @property {Record<string, Term>} units
@@ -26,8 +25,6 @@ import { Variants } from "./variants.js";
 export class MethodTab {
   #panel;
   #change;
-  /** @type {Method} */
-  #method;
   #stage;
   #unitPanel;
   #choosers;
@@ -45,13 +42,12 @@ export class MethodTab {
   constructor(element, change) {
     this.#panel = new Panel(element);
     this.#change = change;
-    this.#method = JSON.parse(element.dataset.method ?? "");
     this.#stage = new Stage(this.#panel, change);
-    this.#unitPanel = new UnitPanel(this.#panel, this.#method.units, (checkpoint) => {
+    this.#unitPanel = new UnitPanel(this.#panel, (checkpoint) => {
       this.pause();
       change({ t: textFrom(checkpoint) });
     });
-    this.#choosers = this.#makeChoosers();
+    this.#choosers = this.#makeChoosers(element.dataset.method ?? "");
   }
 
   /** @param {Settings} settings */
@@ -68,9 +64,9 @@ export class MethodTab {
         const entry = catalogue.runs.find((run) => run.name === name);
         if (isWanted()) point(entry);
         if (!entry) throw new UnknownRun(name);
-        return loadRun(entry.file);
+        return { run: await loadRun(entry.file), method: catalogue };
       },
-      (run) => this.#showRun(run),
+      ({ run, method }) => this.#showRun(run, method),
     );
   }
 
@@ -78,10 +74,11 @@ export class MethodTab {
     this.#stage.pause();
   }
 
-  async #makeChoosers() {
+  /** @param {string} file */
+  async #makeChoosers(file) {
     const panel = this.#panel;
-    /** @type {import("./menus.js").Catalogue} */
-    const catalogue = await loadJson(this.#method.catalogue);
+    /** @type {import("./menus.js").Catalogue & Method} */
+    const catalogue = await loadJson(file);
     const choose = (/** @type {string} */ run) =>
       this.#change({ run, t: undefined, unit: undefined });
     const menus = new Menus(panel.part("menus"), catalogue, choose);
@@ -103,8 +100,11 @@ export class MethodTab {
     };
   }
 
-  /** @param {Run} run */
-  async #showRun(run) {
+  /**
+   * @param {Run} run
+   * @param {Method} method
+   */
+  async #showRun(run, method) {
     const panel = this.#panel;
     this.#run = run;
     for (const name of panel.parts("name")) name.textContent = run.name;
@@ -118,13 +118,14 @@ export class MethodTab {
     panel.part("command").textContent = run.command;
     panel.part("live").hidden = !run.live;
     if (run.live) panel.part("live", HTMLAnchorElement).href = run.live;
+    this.#unitPanel.terms = method.units;
     this.#stage.load(run);
     showFits(panel, run);
     this.#showMoment();
     if (this.#figures) return;
     // The charting library is large, so the first sheet does not wait for it.
     const { Figures } = await import("./figures.js");
-    this.#figures ??= new Figures(panel, this.#method);
+    this.#figures ??= new Figures(panel, method);
     this.#showMoment();
   }
 

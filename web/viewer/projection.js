@@ -35,7 +35,7 @@ export function showProjection(panel, { projections, units }, unit) {
   panel.part("projection-stats").replaceChildren(
     stats([
       ["E[G]", fixed(measure("expected_contrast"), 3)],
-      ["if Gaussian", fixed(projections.gaussianContrast, 3)],
+      [whitened ? "if Gaussian" : "if unit Gaussian", fixed(projections.gaussianContrast, 3)],
       ["mass beyond 3", percent(measure("tail_mass"), 2)],
       ["if Gaussian", percent(projections.gaussianTailMass, 2)],
     ]),

@@ -77,13 +77,16 @@ function positions(fits, size, width) {
   const half = (/** @type {Fit} */ fit) =>
     alongStripes(fit, Math.min(fit.sigma_along, size / 2) / 3);
   const domain = [-1.5, size + 0.5];
+  // The fit of a unit that is cut off by the patch's edge can be centred far outside it.
+  const within = (/** @type {number} */ place) => Math.max(-1, Math.min(place, size));
+  const centred = fits.map((fit) => ({ ...fit, x: within(fit.x), y: within(fit.y) }));
   return {
     ...square(width),
     x: { label: "column", domain },
     y: { label: "row", domain, reverse: true },
     marks: [
       frame(FAINT),
-      link(fits, {
+      link(centred, {
         x1: (fit) => fit.x - half(fit)[0],
         x2: (fit) => fit.x + half(fit)[0],
         y1: (fit) => fit.y + half(fit)[1],

@@ -12,20 +12,19 @@ const HISTORY_FRAMES = 8;
 
 /** The chosen unit: enlarged, with its fit, its measures and its history. */
 export class UnitPanel {
+  /** @type {Record<string, import("./method-tab.js").Term>} What to call each measure. */
+  terms = {};
   #panel;
-  #terms;
   #onTravel;
   /** @type {[Run, number, string] | []} */
   #shown = [];
 
   /**
    * @param {import("./panel.js").Panel} panel
-   * @param {Record<string, import("./method-tab.js").Term>} terms
    * @param {(checkpoint: number) => void} onTravel
    */
-  constructor(panel, terms, onTravel) {
+  constructor(panel, onTravel) {
     this.#panel = panel;
-    this.#terms = terms;
     this.#onTravel = onTravel;
   }
 
@@ -92,8 +91,8 @@ export class UnitPanel {
    */
   #measures(run, unit) {
     return Object.entries(run.units)
-      .filter(([name]) => !this.#terms[name]?.hidden)
-      .map(([name, values]) => [this.#terms[name]?.label ?? name, measureText(name, values[unit])]);
+      .filter(([name]) => !this.terms[name]?.hidden)
+      .map(([name, values]) => [this.terms[name]?.label ?? name, measureText(name, values[unit])]);
   }
 
   /**
