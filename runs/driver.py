@@ -2,8 +2,9 @@
 
 import time
 from collections.abc import Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -13,6 +14,9 @@ from runs.backends import Backend, open_backend
 from runs.methods.base import Method, Summary, View
 from runs.progress import Progress
 from runs.training import Training
+
+Turn: TypeAlias = AbstractContextManager[object]
+NO_WAITING: Turn = nullcontext()
 
 
 class _Timed(NamedTuple):
@@ -50,15 +54,25 @@ def train_on(
 
 
 def train_together(
-    methods: Sequence[Method[Any]], data: Any, on: Backend, progress: Progress | None = None
+    methods: Sequence[Method[Any]],
+    data: Any,
+    on: Backend,
+    progress: Progress | None = None,
+    turn: Turn = NO_WAITING,
 ) -> list[Training]:
-    """Runs that differ only in their method's `stackable` knobs, sharing passes over the data."""
-    began = time.perf_counter()
+    """Runs that differ only in their method's `stackable` knobs, sharing passes over the data.
+
+    Their steps wait for their `turn`; compiling does not, and the wait is not in their time.
+    """
     with on.session():
+        began = time.perf_counter()
         stack = _Stack(methods, data, on)
-        logs = _follow(stack, progress)
+        seconds = time.perf_counter() - began
+        with turn:
+            began = time.perf_counter()
+            logs = _follow(stack, progress)
         summaries = [stack.summary(log.last_finite, index) for index, log in enumerate(logs)]
-    seconds = time.perf_counter() - began
+        seconds += time.perf_counter() - began
     return [_training(*run, seconds) for run in zip(logs, summaries, strict=True)]
 
 
@@ -93,6 +107,8 @@ class _Stack:
         self._advance, self._report, self._summary = (
             on.compile(program, methods) for program in (advance, report, summary)
         )
+        # A first call compiles.
+        self.reports(self.advance(self.start, 0))
 
     def advance(self, states: Any, stop: int) -> Any:
         return self._advance(self._data, states, stop)

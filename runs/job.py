@@ -13,7 +13,7 @@ from runs.analysis import analyse
 from runs.backends import Backend, open_backend
 from runs.data.image_set import ImageSet
 from runs.data.sources import load_images
-from runs.driver import train_together
+from runs.driver import NO_WAITING, Turn, train_together
 from runs.knobs import spell
 from runs.methods import METHODS, Method
 from runs.preparation import Preparer
@@ -39,12 +39,14 @@ def execute(
     on: Backend,
     preparer: Preparer,
     progress: Progress | None = None,
+    turn: Turn = NO_WAITING,
 ) -> list[Run]:
     """The runs of jobs that differ only in their method's `stackable` knobs."""
     methods = [job.method for job in jobs]
     data = preparer.prepare(methods[0], images).data
+    trainings = train_together(methods, data, on, progress, turn)
     runs = []
-    for job, training in zip(jobs, train_together(methods, data, on, progress), strict=True):
+    for job, training in zip(jobs, trainings, strict=True):
         method = job.method
         prepared = preparer.prepare(method, images)
         host = on if on.name == "numpy" else open_backend("numpy", threads=1)

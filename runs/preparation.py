@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from runs.arrays import Floats
+from runs.data.data_sets import DATA_SETS
 from runs.data.image_set import ImageSet
 from runs.data.patches import patch_grid, row_grid, sample_patches
 from runs.data.spectral import whiten_spectrum
@@ -44,13 +45,12 @@ class Preparer:
 
     def prepare(self, method: Method[Any], images: ImageSet) -> Prepared:
         require_room(method, method.patch_size**2)
-        images = self._oriented(images, method.orientation)
+        images = self._as_assumed(method, images)
         if not isinstance(method, PcaMethod):
-            white = self._reuse("spectrum", images, lambda: whiten_spectrum(images))
-            samples = sample_patches(white, _PATCHES_FOR_ANALYSIS, method.patch_size, method.seed)
+            samples = sample_patches(images, _PATCHES_FOR_ANALYSIS, method.patch_size, method.seed)
             space = Space.of_pixels(method.patch_size**2)
-            grid = patch_grid(white, method.patch_size)
-            return Prepared(grid, samples, space, white.preprocessing)
+            grid = patch_grid(images, method.patch_size)
+            return Prepared(grid, samples, space, images.preprocessing)
         sample = (images, method.patches, method.patch_size, method.seed)
         patches = self._reuse("patches", sample, lambda: sample_patches(*sample))
         components = self._reuse("components", sample, lambda: principal_components(patches))
@@ -61,9 +61,17 @@ class Preparer:
     def held_out(self, method: Method[Any], images: ImageSet, prepared: Prepared) -> Floats:
         """Other patches of the same images, in the space that was fitted to the training set."""
         count = min(_MOST_HELD_OUT, _HELD_OUT_FOR_EACH_PATCH * len(prepared.samples))
-        sample = (self._oriented(images, method.orientation), count, method.patch_size, method.seed)
+        sample = (self._as_assumed(method, images), count, method.patch_size, method.seed)
         patches = self._reuse("held out", sample, lambda: sample_patches(*sample, Stream.HELD_OUT))
         return prepared.space.project(patches)
+
+    def _as_assumed(self, method: Method[Any], images: ImageSet) -> ImageSet:
+        turned = self._oriented(images, method.orientation)
+        # Sparse coding needs a flat spectrum. With one, the others too find better Gabors in
+        # photographs, but they take the named data sets as those were published.
+        if isinstance(method, PcaMethod) and images.name in DATA_SETS:
+            return turned
+        return self._reuse("spectrum", turned, lambda: whiten_spectrum(turned))
 
     def _oriented(self, images: ImageSet, orientation: str) -> ImageSet:
         if orientation == "upright":

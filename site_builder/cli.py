@@ -3,6 +3,7 @@
 import json
 import math
 import sys
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -48,12 +49,21 @@ def run(method: str, source: str, settings: tuple[str, ...], out: Path, backend:
     from runs.job import Job, run_alone, summary_line
     from runs.methods import configure
 
-    for setting in settings:
-        if "=" not in setting:
-            raise Refusal(f"--set takes KNOB=VALUE, not {setting!r}.")
-    knobs = {key.strip(): value for key, _, value in (text.partition("=") for text in settings)}
-    job = Job(out.resolve().name, configure(method, knobs), source)
+    job = Job(out.resolve().name, configure(method, _read_settings(settings)), source)
+    if job.method.contrast and not (objective := compile_objective(job.method.contrast)).is_flat:
+        _warn(objective.warnings)
     click.echo(summary_line(run_alone(job, out, backend)))
+
+
+def _read_settings(settings: Iterable[str]) -> dict[str, str]:
+    knobs: dict[str, str] = {}
+    for setting in settings:
+        key, equals, value = map(str.strip, setting.partition("="))
+        if not equals:
+            raise Refusal(f"--set takes KNOB=VALUE, not {setting!r}.")
+        if knobs.setdefault(key, value) != value:
+            raise Refusal(f"{key} is set twice, to {knobs[key]!r} and to {value!r}.")
+    return knobs
 
 
 @gaborlab.command()
@@ -77,7 +87,7 @@ def methods(method: str | None) -> None:
 @gaborlab.command()
 @click.argument("file", type=PATH)
 @click.option("--out", required=True, type=PATH, metavar="DIR", help="Gets a folder for each run.")
-@click.option("--jobs", type=COUNT, metavar="N", help="Default: one for each core, or one for jax.")
+@click.option("--jobs", type=COUNT, metavar="N", help="Processes; by default, one for each core.")
 @click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
 @backend_option
 @click.option("--only", multiple=True, metavar="PATTERN", help="A name or tag, such as 'ica_*'.")
@@ -140,6 +150,7 @@ def export(run: str, file: Path) -> None:
 def compile_(at: str | None, expression: str) -> None:
     """Print the WGSL of an objective G(u) and of its derivatives."""
     objective = compile_objective(expression)
+    _warn(objective.warnings)
     if at is None:
         click.echo(objective.wgsl)
         return
@@ -190,6 +201,11 @@ def serve(folder: Path, port: int) -> None:
     from site_builder.serve import serve
 
     serve(folder, port)
+
+
+def _warn(warnings: Iterable[str]) -> None:
+    for warning in warnings:
+        click.echo(f"Note: {warning}", err=True)
 
 
 def main() -> None:

@@ -21,6 +21,8 @@ from runs.progress import progress_bar
 from runs.refusal import Refusal
 from runs.store import check_destination, is_run, read_record, save
 
+_KEEP_A_GPU_BUSY = 6
+"""Processes: while one steps, the others prepare, compile and analyse."""
 _LOCK = ".battery.lock"
 
 
@@ -56,7 +58,8 @@ def run_battery(
         outcome = Outcome(already_done=sorted(done))
         queue = deque(schedule.stacks((j for j in jobs if j.name not in done), backend == "jax"))
         if queue:
-            count = min(len(queue), processes or (usable_cores() if backend == "numpy" else 1))
+            cores = usable_cores() if backend == "numpy" else min(usable_cores(), _KEEP_A_GPU_BUSY)
+            count = min(len(queue), processes or cores)
             with closing(_workers(count, scheduler, images, backend)) as workers:
                 _drain(queue, workers, out, deadline, outcome)
         outcome.not_started = [job.name for stack in queue for job in stack]

@@ -20,6 +20,7 @@ MOST_RUNS = 20_000
 
 _DEFAULTS: dict[str, Any] = {"images": "olshausen", "keep": "full", "tags": []}
 _NOT_KNOBS = {*_DEFAULTS, "method", "name"}
+_WINDOWS_HINT = "Put a Windows path in single quotes."
 _SAFE_NAME = re.compile(r"\w[\w.+=-]{0,149}")
 
 
@@ -33,8 +34,7 @@ def read_battery(path: Path) -> list[Job]:
         raise Refusal(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
     except tomllib.TOMLDecodeError as error:
         escape = "\\" in str(error) or "hex" in str(error)
-        hint = " Put a Windows path in single quotes." if escape else ""
-        raise Refusal(f"{path} is not valid TOML: {error}.{hint}") from None
+        raise Refusal(f"{path} is not valid TOML: {error}. {_WINDOWS_HINT * escape}") from None
     except Refusal as refusal:
         raise Refusal(f"{path}: {refusal}") from None
 
@@ -85,6 +85,8 @@ def _job(settings: Mapping[str, Any], varied: list[str], folder: Path) -> Job:
     # Knobs appear in names as they were typed, so a contrast keeps its short name.
     name = _name(asdict(method) | dict(settings), varied)
     images = settings["images"]
+    if re.search(r"[\x00-\x1f]", images):
+        raise Refusal(f"images is {images!r}, with a control character. {_WINDOWS_HINT}")
     source = (
         images if images in DATA_SETS else folder / Path(images.replace("\\", "/")).expanduser()
     )

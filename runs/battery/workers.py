@@ -4,21 +4,28 @@ Images go to the workers and encoded runs come back, so workers need no disk.
 """
 
 import concurrent.futures
+import multiprocessing
+import os
 import signal
 import threading
+import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Mapping, Sequence
+from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
 from functools import cache
 from importlib.util import find_spec
+from multiprocessing.connection import Connection
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
-import loky
-import psutil
+from filelock import FileLock
 from threadpoolctl import threadpool_limits
 
 from runs.backends import open_backend
 from runs.backends.numpy_backend import usable_cores
 from runs.data.image_set import ImageSet
+from runs.driver import NO_WAITING, Turn
 from runs.job import Job, execute
 from runs.preparation import Preparer
 from runs.refusal import Refusal
@@ -49,29 +56,34 @@ class LocalWorkers(Workers):
     def __init__(self, count: int, images: Mapping[str, ImageSet], backend: str) -> None:
         self.slots = count
         self._images, self._backend = images, backend
-        self._threads = max(1, usable_cores() // count)
-        self._latest: dict[Any, Any] = {}
+        self._latest: dict[ProcessPoolExecutor, Future[list[bytes]]] = {}
+        self._scratch = TemporaryDirectory()
+        self._context = multiprocessing.get_context("spawn")
+        # Workers exit when this pipe closes, as it also does if this process is killed.
+        self._watched, self._lifeline = self._context.Pipe(duplex=False)
 
-    def submit(self, jobs: Sequence[Job]) -> Any:
+    def submit(self, jobs: Sequence[Job]) -> Future[list[bytes]]:
         pool = self._idle_pool()
-        self._latest[pool] = pool.submit(_train_locally, jobs, self._backend, self._threads)
+        threads, lock = max(1, usable_cores() // self.slots), Path(self._scratch.name, "gpu")
+        self._latest[pool] = pool.submit(_train_locally, jobs, self._backend, threads, lock)
         return self._latest[pool]
 
-    def _idle_pool(self) -> Any:
+    def _idle_pool(self) -> ProcessPoolExecutor:
         for pool, future in list(self._latest.items()):
-            if future.done() and isinstance(future.exception(), loky.BrokenProcessPool):
+            if future.done() and isinstance(future.exception(), BrokenExecutor):
                 del self._latest[pool]
             elif future.done():
                 return pool
-        parent = psutil.Process().pid
-        return loky.ProcessPoolExecutor(1, initializer=_set_up, initargs=(self._images, parent))
+        return ProcessPoolExecutor(1, self._context, _set_up, (self._images, self._watched))
 
     def wait(self, futures: Collection[Any]) -> Collection[Any]:
         return concurrent.futures.wait(futures, return_when="FIRST_COMPLETED").done
 
     def close(self) -> None:
+        self._lifeline.close()
         for pool in self._latest:
-            pool.shutdown(kill_workers=True)
+            pool.shutdown()
+        self._scratch.cleanup()
 
 
 class DaskWorkers(Workers):
@@ -81,22 +93,32 @@ class DaskWorkers(Workers):
         from distributed import Client
 
         try:
-            self._client: Any = Client(address, timeout=10, set_as_default=False)
+            self._client: Any = Client(address, timeout=10)
         except (OSError, ValueError) as error:
             raise Refusal(f"No Dask scheduler answers at {address}: {error}") from None
         self._backend = backend
-        # As tasks, which the scheduler can run again; scattered data would die with their worker.
-        self._images = {key: self._client.submit(_same, value) for key, value in images.items()}
+        with warnings.catch_warnings():
+            # As tasks, which the scheduler can run again: scattered data die with their worker.
+            warnings.filterwarnings("ignore", "Sending large graph")
+            self._images = {key: self._client.submit(_same, each) for key, each in images.items()}
+        self._count_slots()
+
+    def _count_slots(self) -> None:
+        """Workers come and go. Each has a stack waiting, so that it never idles."""
         self.slots = 2 * max(1, sum(self._client.nthreads().values()))
 
     def submit(self, jobs: Sequence[Job]) -> Any:
         images = self._images[jobs[0].source]
-        return self._client.submit(_train, tuple(jobs), images, self._backend, 1, pure=False)
+        return self._client.submit(_train, tuple(jobs), images, self._backend, pure=False)
 
     def wait(self, futures: Collection[Any]) -> Collection[Any]:
         from distributed import wait
 
-        done: Collection[Any] = wait(list(futures), return_when="FIRST_COMPLETED").done
+        try:
+            done: Collection[Any] = wait(list(futures), return_when="FIRST_COMPLETED").done
+        except concurrent.futures.CancelledError:
+            raise Refusal("The Dask scheduler was lost. Run the battery again to resume.") from None
+        self._count_slots()
         return done
 
     def close(self) -> None:
@@ -107,28 +129,29 @@ def _same(images: ImageSet) -> ImageSet:
     return images
 
 
-def _set_up(images: Mapping[str, ImageSet], parent: int) -> None:
+def _set_up(images: Mapping[str, ImageSet], lifeline: Connection) -> None:
+    def exit_when_cut() -> None:
+        lifeline.poll(None)
+        os._exit(0)
+
     _local_images.update(images)
-
-    def die_with_parent() -> None:
-        try:
-            psutil.Process(parent).wait()
-        finally:
-            psutil.Process().kill()
-
+    # Ctrl-C reaches every process of the terminal, and is the parent's to handle.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=die_with_parent, daemon=True).start()
+    threading.Thread(target=exit_when_cut, daemon=True).start()
 
 
-def _train_locally(jobs: Sequence[Job], backend: str, threads: int) -> list[Any]:
-    return _train(jobs, _local_images[jobs[0].source], backend, threads)
+def _train_locally(jobs: Sequence[Job], backend: str, threads: int, lock: Path) -> list[bytes]:
+    # Processes that step on one GPU at once get half as much done as those that take turns.
+    turn = FileLock(lock) if backend == "jax" else NO_WAITING
+    return _train(jobs, _local_images[jobs[0].source], backend, threads, turn)
 
 
-def _train(jobs: Sequence[Job], images: ImageSet, backend: str, threads: int) -> list[Any]:
+def _train(
+    jobs: Sequence[Job], images: ImageSet, backend: str, threads: int = 1, turn: Turn = NO_WAITING
+) -> list[bytes]:
     with threadpool_limits(threads):
-        runs = execute(
-            jobs, images, open_backend(backend, threads), _preparer(threading.get_ident())
-        )
+        on = open_backend(backend, threads)
+        runs = execute(jobs, images, on, _preparer(threading.get_ident()), turn=turn)
         return [encode(run, job.keep) for job, run in zip(jobs, runs, strict=True)]
 
 

@@ -5,22 +5,21 @@ from runs.backends import Backend
 
 _NEARLY_ORTHONORMAL = 1e-3
 _MOST_NEWTON_SCHULZ_STEPS = 60
-_TINY = 1e-30
 
 
 def lengths(xp: Namespace, vectors: Array) -> Array:
     return xp.sqrt((vectors * vectors).sum(axis=-1))
 
 
-def normalise(xp: Namespace, vectors: Array) -> Array:
+def normalise(xp: Namespace, vectors: Array, shortest: float = 0) -> Array:
     """NaN for a vector with no direction, or one whose length overflows: the run has diverged."""
     length = lengths(xp, vectors)[..., None]
-    return vectors / xp.where(xp.isfinite(length), length, xp.nan)
+    return vectors / xp.where(xp.isfinite(length), xp.maximum(length, shortest), xp.nan)
 
 
 def directions(xp: Namespace, vectors: Array) -> Array:
     """Like `normalise`, but zero stays zero."""
-    return vectors / xp.maximum(lengths(xp, vectors), _TINY)[..., None]
+    return normalise(xp, vectors, shortest=1e-30)
 
 
 def tangent(units: Array, gradient: Array) -> Array:

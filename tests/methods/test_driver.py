@@ -71,3 +71,9 @@ def test_a_run_that_diverges_at_once_keeps_its_start(mixture, method):
         trained = gaborlab.train(method, with_outlier, contrast="exp(u^2)", units=3)
     assert trained.steps.tolist() == [0]
     assert np.isfinite(trained.basis).all()
+
+
+@pytest.mark.parametrize("method", ["agf", "agf-residual", "gradient-pursuit", "hebbian"])
+def test_a_gradient_whose_length_overflows_is_divergence_not_standstill(mixture, method):
+    with pytest.warns(RuntimeWarning, match="diverged at step 1;"):
+        gaborlab.train(method, mixture[0], contrast="1e30*u^4", units=3, steps=5)

@@ -1,0 +1,1 @@
+"""Each feature beside its fastest rival and the hardware floor."""

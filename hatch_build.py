@@ -1,0 +1,21 @@
+"""Puts the templates and the bundled browser files into the wheel, whose users need no Node."""
+
+import shutil
+import subprocess
+from pathlib import Path
+from typing import Any
+
+from hatchling.builders.hooks.plugin.interface import BuildHookInterface
+
+
+class BrowserFiles(BuildHookInterface[Any]):
+    def initialize(self, version: str, build_data: dict[str, Any]) -> None:
+        if version == "editable":
+            return
+        npm = shutil.which("npm")
+        if not npm:
+            raise SystemExit("Building gaborlab from source needs Node 20 or later, with npm.")
+        if not Path(self.root, "node_modules").is_dir():
+            subprocess.run([npm, "ci", "--ignore-scripts"], cwd=self.root, check=True)
+        subprocess.run([npm, "run", "--silent", "build"], cwd=self.root, check=True)
+        build_data["force_include"]["templates"] = "site_builder/templates"
