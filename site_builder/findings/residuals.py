@@ -79,7 +79,12 @@ def variance_left(study: Study) -> Finding | None:
         for records in series
         for milder, steeper in pairwise(records)
     )
-    curves = [across(_family(records[0]), records, "alpha", "final_residual") for records in series]
+    # The two methods' curves can lie on top of each other.
+    curves = [
+        across(_family(records[0]), records, "alpha", "final_residual")
+        | {"dashed": records[0].method == "agf-iterated"}
+        for records in series
+    ]
     return Finding({"rises": rises}, longest=max(series, key=len), curves=curves)
 
 
