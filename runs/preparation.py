@@ -15,6 +15,7 @@ from runs.data.whitening import PrincipalComponents, Space, principal_components
 from runs.memory import require_memory
 from runs.methods.base import Method, PcaMethod
 from runs.random import Stream
+from runs.threads import single_threaded_products
 
 T = TypeVar("T")
 
@@ -53,9 +54,10 @@ class Preparer:
             return Prepared(grid, samples, space, images.preprocessing)
         sample = (images, method.patches, method.patch_size, method.seed)
         patches = self._reuse("patches", sample, lambda: sample_patches(*sample))
-        components = self._reuse("components", sample, lambda: principal_components(patches))
         projection = (sample, method.dims, method.floor, method.whiten)
-        prepared = self._reuse("z", projection, lambda: _project(method, patches, components))
+        with single_threaded_products():
+            components = self._reuse("components", sample, lambda: principal_components(patches))
+            prepared = self._reuse("z", projection, lambda: _project(method, patches, components))
         return replace(prepared, preprocessing=images.preprocessing + prepared.preprocessing)
 
     def held_out(self, method: Method[Any], images: ImageSet, prepared: Prepared) -> Floats:
@@ -96,7 +98,8 @@ def prepare_samples(method: Method[Any], samples: Floats) -> Prepared:
     require_room(method, samples.shape[1])
     if isinstance(method, PcaMethod):
         rows = samples[: method.patches]
-        return _project(method, rows, principal_components(rows))
+        with single_threaded_products():
+            return _project(method, rows, principal_components(rows))
     rows = np.ascontiguousarray(samples, np.float32)
     return Prepared(row_grid(rows), rows, Space.of_pixels(rows.shape[1]))
 

@@ -1,6 +1,5 @@
 """Runs methods on the CPU, in cache-sized blocks of patches shared among threads."""
 
-import os
 import platform
 import re
 from collections.abc import Callable, Iterator, Sequence
@@ -12,10 +11,10 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from threadpoolctl import ThreadpoolController
 
 from runs.arrays import Array
 from runs.backends.base import Backend, Program, S, Sums
+from runs.threads import single_threaded_products, usable_cores
 from wgsl import compile_objective
 
 # A block is read twice, so it should still be in cache the second time; but each block costs a
@@ -73,8 +72,8 @@ class NumpyBackend(Backend):
 
     @contextmanager
     def session(self) -> Iterator[None]:
-        # The library's own threads would fight ours. Overflow is the driver's to find and report.
-        with _thread_pools().limit(limits=1), np.errstate(all="ignore"):
+        # Overflow is the driver's to find and report.
+        with single_threaded_products(), np.errstate(all="ignore"):
             yield
 
     def load(self, data: Any, compact: bool) -> Any:
@@ -94,19 +93,9 @@ class NumpyBackend(Backend):
         return run_each
 
 
-def usable_cores() -> int:
-    affinity = getattr(os, "sched_getaffinity", None)
-    return len(affinity(0)) if affinity else os.cpu_count() or 1
-
-
 @cache
 def _evaluator(expression: str, orders: tuple[int, ...]) -> Callable[[Array], tuple[Array, ...]]:
     return compile_objective(expression).evaluator(np, *orders)
-
-
-@cache
-def _thread_pools() -> ThreadpoolController:
-    return ThreadpoolController()
 
 
 @cache

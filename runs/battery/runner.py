@@ -11,7 +11,6 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from runs.backends import require_backend
-from runs.backends.numpy_backend import usable_cores
 from runs.battery import schedule
 from runs.battery.workers import DaskWorkers, LocalWorkers, Workers
 from runs.data.image_set import ImageSet
@@ -20,6 +19,7 @@ from runs.job import Job
 from runs.progress import progress_bar
 from runs.refusal import Refusal
 from runs.store import check_destination, is_run, read_record, save
+from runs.threads import usable_cores
 
 _KEEP_A_GPU_BUSY = 6
 """Processes: while one steps, the others prepare, compile and analyse."""

@@ -23,13 +23,13 @@ from filelock import FileLock
 from threadpoolctl import threadpool_limits
 
 from runs.backends import open_backend
-from runs.backends.numpy_backend import usable_cores
 from runs.data.image_set import ImageSet
 from runs.driver import NO_WAITING, Turn
 from runs.job import Job, execute
 from runs.preparation import Preparer
 from runs.refusal import Refusal
 from runs.store import encode
+from runs.threads import usable_cores
 
 _local_images: dict[str, ImageSet] = {}
 

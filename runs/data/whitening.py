@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from runs.arrays import Floats
 from runs.random import Stream, normals
@@ -81,9 +80,7 @@ def principal_components(samples: Floats) -> PrincipalComponents:
     for start in range(0, count, _ROWS_AT_ONCE):
         centred = samples[start : start + _ROWS_AT_ONCE] - mean
         covariance += centred.T @ centred
-    # The solver's rounding depends on its threads, and a run would amplify the difference.
-    with threadpool_limits(1):
-        variances, columns = np.linalg.eigh(covariance / count)
+    variances, columns = np.linalg.eigh(covariance / count)
     axes = columns.T[::-1]
     # Each axis points the way of one fixed random vector. The usual rule, largest entry positive,
     # is a toss-up for the antisymmetric axes that images have.

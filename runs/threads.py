@@ -1,0 +1,23 @@
+"""How many threads there are, and who may use them."""
+
+import os
+from contextlib import AbstractContextManager
+from functools import cache
+
+from threadpoolctl import ThreadpoolController
+
+
+def usable_cores() -> int:
+    affinity = getattr(os, "sched_getaffinity", None)
+    return len(affinity(0)) if affinity else os.cpu_count() or 1
+
+
+def single_threaded_products() -> AbstractContextManager[object]:
+    """BLAS rounds differently on more threads, and a run would amplify the difference."""
+    limit: AbstractContextManager[object] = _controller().limit(limits=1)
+    return limit
+
+
+@cache
+def _controller() -> ThreadpoolController:
+    return ThreadpoolController()

@@ -1,0 +1,52 @@
+"""gaborlab as its users install it: in a clean environment, far from the checkout."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from PIL import Image
+from skimage import data
+
+from tests.live.demo_page import SMALL, DemoPage
+
+ROOT = Path(__file__).parents[2]
+
+
+@pytest.mark.parametrize(("origin", "python"), [("wheel", "python3.14"), ("git", sys.executable)])
+def test_two_commands_turn_photographs_into_a_site(
+    origin, python, tmp_path, serve_folder, open_page
+):
+    environment = {key: value for key, value in os.environ.items() if key != "PYTHONPATH"}
+
+    def run(*words):
+        subprocess.run(words, check=True, cwd=tmp_path, env=environment)
+
+    assert shutil.which(python), f"This test needs {python} on PATH."
+    run(python, "-m", "venv", "env")
+    programs, source = tmp_path / "env" / "bin", f"git+{ROOT.as_uri()}"
+    if origin == "wheel":
+        run(sys.executable, "-m", "build", "--wheel", "--no-isolation", "--outdir", ".", ROOT)
+        (source,) = tmp_path.glob("*.whl")
+        # Its users need no Node.
+        environment["PATH"] = str(programs)
+    run(programs / "pip", "install", "--quiet", source)
+
+    (tmp_path / "photos").mkdir()
+    for name in ("camera", "chelsea", "grass"):
+        Image.fromarray(getattr(data, name)()).save(tmp_path / "photos" / f"{name}.jpg")
+    # The folder has the name of one of our packages, as many users' will.
+    small = ("--set", "patches=20000", "--set", "dims=32", "--set", "steps=50")
+    run(programs / "gaborlab", "run", "fastica", "--images", "photos", *small, "--out", "runs/mine")
+    run(programs / "gaborlab", "site", "--runs", "runs")
+    run(programs / "gaborlab", "export", "ica_M192_logcosh", "published.png")
+    check = "import gaborlab; assert gaborlab.load_run('runs/mine').r2.mean() > 0.8"
+    run(programs / "python", "-c", check)
+
+    site = serve_folder(tmp_path / "_site")
+    open_page(f"{site}01-sparse-coding/#01c").get_by_text("mine").first.wait_for()
+    typed = {"contrast": "-log(2 + u^2)"}
+    demo = DemoPage(open_page(webgpu=True)).open(f"{site}02-live/", SMALL | typed)
+    assert len(demo.run()["basis"]) == SMALL["units"]
