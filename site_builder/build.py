@@ -7,6 +7,7 @@ from importlib import import_module
 from pathlib import Path
 
 from runs.refusal import Refusal
+from runs.store import list_runs
 from site_builder.fingerprint import digests, fingerprint
 from site_builder.output import open_output
 from site_builder.paths import ASSETS, PACKAGE, ROOT, TEMPLATES
@@ -53,6 +54,8 @@ def _inputs(site: Site, pages: Sequence[str]) -> str:
     """Changes whenever the site would."""
     code = (*sorted(PACKAGE.rglob("*.py")), TEMPLATES, ROOT / "runs", ROOT / "wgsl")
     data = [site.images(name).fingerprint for page in pages for name in PAGES[page]]
+    records = list_runs(site.runs) if site.runs else []
+    photographs = map(Path, sorted({record.images["source"] for record in records}))
     options = (site.bundle_olshausen, pages, os.environ.get("GABORLAB_PYODIDE_PYTHON"))
     # The assets count by their content, since bundling them again renews their times.
-    return fingerprint(*code, digests(site.assets), site.runs, data, options)
+    return fingerprint(*code, digests(site.assets), site.runs, *photographs, data, options)

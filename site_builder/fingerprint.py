@@ -28,7 +28,7 @@ def _stats(path: str | Path) -> Iterator[tuple[str, int, int]]:
     except NotADirectoryError:
         status = Path(path).stat()
         yield str(path), status.st_size, status.st_mtime_ns
-    except FileNotFoundError:
+    except OSError:
         return
     else:
         for entry in entries:

@@ -60,6 +60,8 @@ def data_sets(site: Site, shelves: list[Shelf]) -> list[DataSet]:
             run.metrics.get("random_kurtosis")
             for _, run in runs
             if "dims" not in run.knobs and run.knobs["patch_size"] == size
+            # Not if the images were filtered first, as a user's own always are.
+            if run.images["name"] in DATA_SETS
             if run.images["preprocessing"] == record.images["preprocessing"][:-1]
         )
         pictures = _pictures(site, record)

@@ -12,6 +12,7 @@ from runs.data.sources import MissingData
 from runs.job import Job, run_alone
 from runs.methods import configure
 from runs.store import PUBLISHED, load_run, reduce
+from site_builder.build import build_site
 from site_builder.results.run_files import numbers
 from site_builder.results.shelves import TABS
 
@@ -101,8 +102,10 @@ def test_images_that_have_changed_are_not_passed_off(own, tmp_path, build_pages)
     photographs = shutil.copytree(own.photographs, tmp_path / "photographs")
     method = configure("sparsenet", {"patch_size": 4, "steps": 2, "inference_steps": 2})
     run_alone(Job("run", method, str(photographs)), tmp_path / "run", "numpy")
-    (photographs / "0.png").unlink()
     site = build_pages("results", runs=tmp_path / "run")
+    assert len(list(site.rglob("*.jpg"))) == 2
+    (photographs / "0.png").unlink()
+    build_site(tmp_path / "run", site, pages=("results",), assets=site.parent / "assets")
     assert "moved or changed" in (site / "01-sparse-coding/index.html").read_text()
     assert not list(site.rglob("*.jpg"))
 
