@@ -1,6 +1,7 @@
 // The twin of runs/data/spectral.py.
 
-import { dot, multiplyRows, transpose } from "./vectors.js";
+import { CosineTransform } from "./cosines.js";
+import { dot } from "./vectors.js";
 
 const CUTOFF = 0.4;
 const PIXEL_VARIANCE = 0.1;
@@ -45,10 +46,10 @@ export async function whitenSpectrum(images, breathe) {
  */
 function* eachImage(pixels, shapes) {
   let end = 0;
-  let transform = new CosineTransform(1, 1);
+  let transform = new ImageTransform(1, 1);
   for (const [height, width] of shapes) {
-    if (height !== transform.height || width !== transform.width) {
-      transform = new CosineTransform(height, width);
+    if (height !== transform.down.side || width !== transform.across.side) {
+      transform = new ImageTransform(height, width);
     }
     end += height * width;
     yield {
@@ -59,43 +60,28 @@ function* eachImage(pixels, shapes) {
   }
 }
 
-/** The orthonormal transform of images of one shape. */
-class CosineTransform {
+/** The cosine transform of images of one shape. */
+class ImageTransform {
   /**
    * @param {number} height
    * @param {number} width
    */
   constructor(height, width) {
-    this.height = height;
-    this.width = width;
-    this.frequencies = Float32Array.from({ length: height * width }, (_, i) =>
+    this.down = new CosineTransform(height);
+    this.across = new CosineTransform(width);
+    this.frequencies = new Float32Array(height * width).map((_, i) =>
       Math.hypot(Math.floor(i / width) / (2 * height), (i % width) / (2 * width)),
     );
     this.response = this.frequencies.map((f) => f * Math.exp(-((f / CUTOFF) ** 4)));
-    const [down, across] = [cosines(height), cosines(width)];
-    this.forward = this.#separable(down, across);
-    this.inverse = this.#separable(transpose(down, height), transpose(across, width));
   }
 
-  /**
-   * Each product transforms the rows and transposes, so two of them transform the image.
-   * @param {Float32Array} down
-   * @param {Float32Array} across
-   * @returns {(image: Float32Array) => Float32Array}
-   */
-  #separable(down, across) {
-    return (image) => multiplyRows(down, multiplyRows(across, image, this.width), this.height);
+  /** @param {Float32Array} image */
+  forward(image) {
+    return this.down.forward(this.across.forward(image));
   }
-}
 
-/**
- * One frequency in each row.
- * @param {number} side
- */
-function cosines(side) {
-  return Float32Array.from({ length: side * side }, (_, i) => {
-    const frequency = Math.floor(i / side);
-    const weight = Math.sqrt((frequency ? 2 : 1) / side);
-    return weight * Math.cos((Math.PI * frequency * ((i % side) + 0.5)) / side);
-  });
+  /** @param {Float32Array} spectrum */
+  inverse(spectrum) {
+    return this.down.inverse(this.across.inverse(spectrum));
+  }
 }

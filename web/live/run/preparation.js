@@ -101,7 +101,9 @@ export class Preparer {
     await stage("Loading the images")(0);
     const original = await this.images(settings.images);
     const worksInPixels = !("dims" in settings.knobs);
-    const images = worksInPixels ? await this.#spectrallyWhitened(original, stage) : original;
+    // As on the command line: a camera's blur and noise would otherwise cost Gabors.
+    const needsFilter = worksInPixels || settings.images === OWN_PICTURES;
+    const images = needsFilter ? await this.#spectrallyWhitened(original, stage) : original;
     const { patches, seed, dims, floor, whiten } = settings.knobs;
     return this.#prepared.reuse([gpu, images, patches, seed, dims, floor, whiten], () =>
       gpu && worksInPixels
