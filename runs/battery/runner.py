@@ -92,7 +92,9 @@ def _is_done(job: Job, folder: Path, images: ImageSet) -> bool:
         check_destination(folder)
         return False
     record = read_record(folder)
-    stored = {"method": record.method, "images": record.images["fingerprint"], **record.knobs}
+    # A knob that is newer than the run had its default.
+    knobs = asdict(type(job.method)()) | record.knobs
+    stored = {"method": record.method, "images": record.images["fingerprint"], **knobs}
     wanted = {"method": job.method.name, "images": images.fingerprint, **asdict(job.method)}
     if differences := [key for key in wanted if stored.get(key) != wanted[key]]:
         raise Refusal(

@@ -35,7 +35,7 @@ SIZES_WITHOUT_WEBGPU = {"patches": 25_000, "dims": 49}
 
 _FIXED_POINT_METHODS = ("pursuit", "fastica")
 _BATCH_ONLY = (
-    *("patch_size", "orientation", "deflate", "sequential", "interval"),
+    *("patch_size", "orientation", "deflate", "sequential", "interval", "anneal"),
     *("prior_weight", "homeostasis", "variance_goal", "variance_rate", "gain_rate"),
 )
 _TYPED = ("contrast", "nonlinearity", "alpha")
