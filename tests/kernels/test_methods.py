@@ -71,7 +71,7 @@ def test_large_products_agree_too():
 
 def test_a_unit_in_mid_climb_is_shown_and_later_ones_are_zero():
     case = CASES["gradient-pursuit"]
-    run = case.start()
+    run = case.start(SOFTWARE=1)
     run.advance(5)
     live = run.snapshot()
     assert (live.step, live.found, live.iterations[0]) == (5, 0, 5)

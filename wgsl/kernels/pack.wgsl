@@ -1,5 +1,5 @@
 // Rounds the samples to 16 bits, which halves the bytes that every sweep reads. The rounding errors
-// are independent, so in a mean over the patches they shrink to about 10⁻⁶.
+// average out over the patches, and move a unit by about 10⁻⁴.
 
 override LENGTH: u32;
 
