@@ -27,7 +27,7 @@ def combinations(results, menus, chosen=()):
 
 @each_method
 def test_every_combination_draws_its_stored_run(shelf, published_site, visit):
-    results = visit(published_site, f"#{shelf.tab}")
+    results = visit(published_site, f"#{shelf.tab}", viewport={"width": 500, "height": 350})
     assert results.name() == shelf.shown.name
     menus = results.part("menus").locator("select").all()
     labels = results.part("menus").evaluate(

@@ -1,5 +1,6 @@
 """Every tab of the published site: its links, its size, and who can use it."""
 
+import json
 import re
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
@@ -9,7 +10,8 @@ from PIL import Image
 
 from benchmarks.site_browser import first_sheet_bytes
 from runs.methods import METHODS
-from runs.store import list_runs, pack_tiles
+from runs.store import PUBLISHED, list_runs, pack_tiles, read_record
+from site_builder.formats import duration
 from site_builder.results.pictures import THUMBNAIL_SIDE
 from site_builder.results.shelves import TABS, read_shelves
 
@@ -19,13 +21,11 @@ PHONE = {"viewport": {"width": 360, "height": 740}, "color_scheme": "dark"}
 LAYOUTS = pytest.mark.parametrize("options", [{}, PHONE], ids=["desktop, light", "phone, dark"])
 
 
-def serious_faults(page, within):
+def serious_faults(page, within, colours=True):
     if not page.evaluate("'axe' in globalThis"):
         page.add_script_tag(path=AXE)
-    faults = page.evaluate(
-        "async (within) => (await axe.run(within, {resultTypes: ['violations']})).violations",
-        within,
-    )
+    options = {"resultTypes": ["violations"], "rules": {"color-contrast": {"enabled": colours}}}
+    faults = page.evaluate("async (both) => (await axe.run(...both)).violations", [within, options])
     return [
         (fault["id"], fault["nodes"][0]["html"][:200])
         for fault in faults
@@ -54,9 +54,10 @@ def test_every_tab_is_whole_accessible_and_fits_the_screen(options, published_si
         assert page.url.endswith(f"#{name}")
         assert not re.search(r"\$|\{\{|\bNaN\b|\bundefined\b|\bNone\b", results.panel.inner_text())
         assert fits_the_screen(page), name
-        # The methods share their colours and layout, so the fullest stands for them on a phone.
-        if options is not PHONE or name not in TABS.values() or name == TABS["gradient-pursuit"]:
-            assert not serious_faults(page, f"[id='{name}']"), name
+        # The methods share their colours and layout, which are slow to check; one stands for all.
+        is_typical = name not in TABS.values() or name == TABS["gradient-pursuit"]
+        if is_typical or options is not PHONE:
+            assert not serious_faults(page, f"[id='{name}']", colours=is_typical), name
 
 
 @LAYOUTS
@@ -110,6 +111,20 @@ def test_the_overview_prints_the_spread_over_seeds(published_site, visit):
         if record.method == "agf" and {"shown", "replicate"} & set(record.tags)
     ]
     assert f"{min(scores):.2f} to {max(scores):.2f}" in row.inner_text()
+
+
+def test_the_cost_table_has_both_measured_times(published_site, visit):
+    row = visit(published_site, "#01a").panel.get_by_role("row", name="FastICA")
+    record = read_record(PUBLISHED / "ica_M192_logcosh")
+    live = json.loads((PUBLISHED / "live-times.json").read_bytes())["methods"]["fastica"]
+    knobs = record.knobs
+    flops = 4 * knobs["patches"] * knobs["dims"] * knobs["units"] * knobs["steps"]
+    assert row.get_by_role("cell").all_inner_texts()[5:9] == [
+        duration(flops / 1e12),
+        duration(record.seconds),
+        record.hardware,
+        duration(live["seconds"]),
+    ]
 
 
 def test_only_thumbnails_of_the_images_are_published(published_site):
