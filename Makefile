@@ -33,7 +33,7 @@ runs: .venv/site.stamp
 	mv _runs/*/ runs/published/
 	$(BIN)/python -m runs.sfa.experiments
 
-bench: .venv/bench.stamp $(ASSETS)
+bench: .venv/bench.stamp site
 	$(BIN)/python -m benchmarks $(ONLY)
 
 # Needs uv. The largest set is resolved first, so that all three agree.

@@ -5,7 +5,6 @@ its first steps, and scaled to the same length.
 """
 
 import sys
-import time
 from collections.abc import Callable
 from itertools import islice
 from typing import Any
@@ -14,6 +13,7 @@ import numpy as np
 import torch
 
 from benchmarks import eager_torch
+from benchmarks.timing import timed
 from runs.arrays import Floats
 from runs.backends import open_backend
 from runs.data.sources import load_images
@@ -38,13 +38,14 @@ GOALS_AND_RIVAL_STEPS = {
 
 
 def seconds_of(work: Callable[[], Any]) -> tuple[float, Any]:
-    """The time of a second call."""
-    for _ in range(2):
-        torch.get_device_module(DEVICE).synchronize()
-        began = time.perf_counter()
+    """The shorter of two calls, since the first warms up."""
+
+    def finished() -> Any:
         result = work()
         torch.get_device_module(DEVICE).synchronize()
-    return time.perf_counter() - began, result
+        return result
+
+    return timed(finished, repeats=2)
 
 
 def ceilings() -> tuple[float, float]:

@@ -6,16 +6,15 @@ With --whole, the default run is taken to its end, which takes minutes on a soft
 """
 
 import argparse
-import shutil
 import statistics
-import threading
 import time
 from pathlib import Path
 
 import numpy as np
-from playwright.sync_api import Browser, Page, sync_playwright
+from playwright.sync_api import Browser, Page
 
-from site_builder.serve import Server
+from benchmarks.browser import visiting
+from benchmarks.timing import header
 
 _FIRST_VISITS = 3
 _WATCHED_SECONDS = 4
@@ -97,28 +96,16 @@ def whole_run(browser: Browser, address: str) -> str:
 
 
 def main(folder: Path, whole: bool) -> None:
-    with Server(folder, 0) as server, sync_playwright() as playwright:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        address = f"{server.url}02-live/"
-
-        def launch(webgpu: bool) -> Browser:
-            flags = ["--enable-unsafe-webgpu"] * webgpu
-            return playwright.chromium.launch(executable_path=shutil.which("chromium"), args=flags)
-
-        if whole:
-            print("| images | seconds | steps | median steps | mean E[G] | median kurtosis | R² |")
-            print("|---" * 7 + "|")
-            print(whole_run(launch(webgpu=True), address))
-        else:
-            print(
-                "| engine | N × M | first unit climbing, s (goal 3) | steps a second "
-                "| longest frame, ms | compiler's start, s | edit, ms: median, slowest (goal 50) |"
-            )
-            print("|---" * 7 + "|")
-            for webgpu in (True, False):
-                with launch(webgpu) as browser:
-                    print(responsiveness(browser, address))
-        server.shutdown()
+    if whole:
+        header("images", "seconds", "steps", "median steps", "mean E[G]", "median kurtosis", "R²")
+    else:
+        header(
+            *("engine", "N × M", "first unit climbing, s (goal 3)", "steps a second"),
+            *("longest frame, ms", "compiler's start, s", "edit, ms: median, slowest (goal 50)"),
+        )
+    for webgpu in (True,) if whole else (True, False):
+        with visiting(folder, webgpu) as (browser, url):
+            print((whole_run if whole else responsiveness)(browser, f"{url}02-live/"))
 
 
 if __name__ == "__main__":

@@ -2,8 +2,6 @@
 
 import json
 import subprocess
-import timeit
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from unittest import mock
@@ -12,6 +10,7 @@ import numpy as np
 from scipy.optimize import least_squares
 from threadpoolctl import threadpool_limits
 
+from benchmarks.timing import timed
 from runs.analysis import fit_gabors, gabor_descent
 from runs.analysis.gabor_starts import STARTS, starting_points
 from runs.arrays import Array
@@ -60,12 +59,6 @@ def floor_seconds(tiles: Array) -> float:
     block = np.linspace(-9, 0, 2**13, dtype=np.float32)
     seconds, _ = timed(lambda: (np.exp(block), np.sin(block), np.cos(block)), repeats=200)
     return seconds * pixels / len(block)
-
-
-def timed(work: Callable[[], Array], repeats: int = 1) -> tuple[float, Array]:
-    results = []
-    seconds = timeit.repeat(lambda: results.append(work()), number=1, repeat=repeats)
-    return min(seconds), results[0]
 
 
 def in_node(tiles: Array) -> tuple[float, Array]:

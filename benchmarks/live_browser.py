@@ -1,21 +1,19 @@
 """Gradient pursuit in Chromium: the fused step beside three plain kernels, and the way to it."""
 
 import json
-import shutil
 import subprocess
-import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from playwright.sync_api import Page, sync_playwright
+from playwright.sync_api import Page
 
+from benchmarks.browser import visiting
 from benchmarks.live_plain import plain_bundle
 from benchmarks.live_runs import DEMO, browser_request
 from runs.methods import configure
-from site_builder.serve import Server
 from wgsl.plans import bundle
 
 ROOT = Path(__file__).parents[1]
@@ -45,19 +43,15 @@ MEASURE = """async (text) => {
 
 @contextmanager
 def engine_page() -> Iterator[Page]:
-    with TemporaryDirectory() as folder, Server(Path(folder), 0) as server:
+    with TemporaryDirectory() as folder:
         entry = ROOT / "web/live/engine/index.js"
         options = ["--bundle", "--format=esm", "--log-level=warning", f"--outdir={folder}"]
         subprocess.run([str(ROOT / "node_modules/.bin/esbuild"), str(entry), *options], check=True)
         Path(folder, "index.html").write_text("<!doctype html>")
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        with sync_playwright() as playwright:
-            page = playwright.chromium.launch(
-                executable_path=shutil.which("chromium"), args=["--enable-unsafe-webgpu"]
-            ).new_page()
-            page.goto(server.url)
+        with visiting(Path(folder), webgpu=True) as (browser, url):
+            page = browser.new_page()
+            page.goto(url)
             yield page
-        server.shutdown()
 
 
 def measure(page: Page, plans: dict[str, Any], count: int, dims: int) -> Any:

@@ -1,9 +1,6 @@
 """The objective compiler: its array code beside NumPy by hand, and the editor in Chromium."""
 
-import shutil
 import statistics
-import threading
-import timeit
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -11,12 +8,12 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
-from playwright.sync_api import sync_playwright
 
+from benchmarks.browser import visiting
+from benchmarks.timing import timed
 from site_builder.build import build_site
 from site_builder.paths import ASSETS
 from site_builder.pyodide import bytecode_python, runtime_version
-from site_builder.serve import Server
 from wgsl import compile_objective
 
 BY_HAND: dict[str, Callable[[Any], object]] = {
@@ -57,7 +54,7 @@ TIME_EDITS = """async (texts) => {
 
 
 def nanoseconds(function: Callable[[Any], object], u: Any) -> float:
-    return 1e9 * min(timeit.repeat(partial(function, u), number=10, repeat=7)) / 10 / len(u)
+    return 1e9 * timed(partial(function, u), repeats=70)[0] / len(u)
 
 
 def array_code() -> None:
@@ -74,15 +71,13 @@ def array_code() -> None:
 
 def editor() -> None:
     keystrokes = [text[:end] for text in TYPED for end in range(1, len(text) + 1)]
-    with TemporaryDirectory() as folder, sync_playwright() as playwright:
+    with TemporaryDirectory() as folder:
         site = build_site(out=Path(folder, "site"), pages=["live"])
-        with Server(site, 0) as server:
-            threading.Thread(target=server.serve_forever, daemon=True).start()
-            page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
-            page.goto(f"{server.url}02-live/")
+        with visiting(site) as (browser, url):
+            page = browser.new_page()
+            page.goto(f"{url}02-live/")
             page.wait_for_selector("#objective")
             start, *edits, longest = page.evaluate(TIME_EDITS, ["u^5", *keystrokes, LONGEST])
-            server.shutdown()
     form = "bytecode" if bytecode_python(runtime_version(ASSETS / "pyodide")) else "source"
     print(f"\n| the editor, from {form} | ms |\n|---|---|")
     print(f"| first objective, with Pyodide's start | {start:.0f} |")

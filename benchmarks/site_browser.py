@@ -3,17 +3,15 @@
 python -m benchmarks.site_browser [SITE]
 """
 
-import shutil
 import statistics
 import sys
-import threading
 from pathlib import Path
 
-from playwright.sync_api import Page, sync_playwright
+from playwright.sync_api import Page
 
+from benchmarks.browser import visiting
 from site_builder.results.links import run_href
 from site_builder.results.shelves import read_shelves
-from site_builder.serve import Server
 
 _ALL_DRAWN = "[role=tabpanel]:not([hidden]) [data-part=charts] svg"
 _BYTES = """async () => {
@@ -50,17 +48,14 @@ def main(folder: Path) -> None:
     costliest = max(featured, key=lambda run: (run.metrics["units"] or 0) * run.knobs["dims"])
     print("| run | tiles | first visit, MB (goal 1.5) | slider move, ms | slowest (goal 16) |")
     print("|---|---|---|---|---|")
-    with Server(folder, 0) as server, sync_playwright() as playwright:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+    with visiting(folder) as (browser, url):
         for record in [*(shelf.shown for shelf in shelves), costliest]:
             page = browser.new_page()
-            size = first_sheet_bytes(page, f"{server.url}01-sparse-coding/{run_href(record)}")
+            size = first_sheet_bytes(page, f"{url}01-sparse-coding/{run_href(record)}")
             moves = page.evaluate(_MOVES)
             page.close()
             figures = f"{size / 1e6:.2f} | {statistics.median(moves):.1f} | {max(moves):.1f}"
             print(f"| {record.name} | {record.metrics['units']} | {figures} |")
-        server.shutdown()
 
 
 if __name__ == "__main__":

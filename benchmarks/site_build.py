@@ -8,11 +8,11 @@ import shutil
 import subprocess
 import sys
 import tempfile
-import time
 from dataclasses import replace
 from itertools import cycle, islice
 from pathlib import Path
 
+from benchmarks.timing import timed
 from runs.job import Job, run_alone
 from runs.methods import configure
 from runs.store import PUBLISHED, Run, encode, load_run, run_folders, save
@@ -25,16 +25,14 @@ def seconds_to_build(scratch: Path, name: str, *options: str | Path) -> float:
     command = [GABORLAB, "site", "--out", scratch / f"{name}-site", *options]
     # The cache starts empty, as after installation. The data stay where GABORLAB_DATA says.
     environment = os.environ | {"XDG_CACHE_HOME": str(scratch / "cache")}
-    start = time.perf_counter()
-    subprocess.run(command, check=True, env=environment, capture_output=True)
-    return time.perf_counter() - start
+    return timed(lambda: subprocess.run(command, check=True, env=environment, capture_output=True))[
+        0
+    ]
 
 
 def seconds_to_copy(scratch: Path, name: str) -> float:
     """The floor: merely writing the same files."""
-    start = time.perf_counter()
-    shutil.copytree(scratch / f"{name}-site", scratch / f"{name}-copy")
-    return time.perf_counter() - start
+    return timed(lambda: shutil.copytree(scratch / f"{name}-site", scratch / f"{name}-copy"))[0]
 
 
 def copies(runs: list[Run], count: int, folder: Path) -> Path:

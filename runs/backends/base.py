@@ -47,6 +47,15 @@ class Backend(ABC):
     def replace(self, array: Array, index: Array, value: Array) -> Array:
         """A copy of the array with a new value at one index."""
 
+    def outside(
+        self, found: Array, vector_of: Callable[[Array, Array], Array], z: Array, w: Array
+    ) -> Array:
+        """`vector_of(z, w)`, right but for its parts along the found rows, which w has none of.
+
+        The rows are orthonormal, then zero. A backend may drop those directions from the data.
+        """
+        return vector_of(z, w)
+
     # For the driver.
 
     @abstractmethod
@@ -58,8 +67,8 @@ class Backend(ABC):
         """The context that programs must run in."""
 
     @abstractmethod
-    def load(self, data: Any, compact: bool) -> Any:
-        """The data where programs can read them. `compact` allows ten-bit mantissas."""
+    def load(self, data: Any, light: bool) -> Any:
+        """The data where programs can read them. `light` ones mostly wait for memory."""
 
     @abstractmethod
     def stack(self, states: Sequence[Any]) -> Any:

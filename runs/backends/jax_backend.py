@@ -81,9 +81,9 @@ class JaxBackend(Backend):
         precision: AbstractContextManager[object] = jax.default_matmul_precision("highest")
         return precision
 
-    def load(self, data: Any, compact: bool) -> Any:
+    def load(self, data: Any, light: bool) -> Any:
         loaded = jax.device_put(data)
-        return loaded.astype(jnp.float16) if compact and self._on_gpu else loaded
+        return loaded.astype(jnp.float16) if light and self._on_gpu else loaded
 
     def stack(self, states: Sequence[Any]) -> Any:
         return jax.device_put(jax.tree.map(lambda *leaves: np.stack(leaves), *states))

@@ -2,13 +2,13 @@
 
 import platform
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from functools import cache
-from itertools import pairwise
+from functools import cache, reduce
+from itertools import chain, pairwise
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -17,9 +17,21 @@ from runs.backends.base import Backend, Program, S, Sums
 from runs.threads import single_threaded_products, usable_cores
 from wgsl import compile_objective
 
-# A block is read twice, so it should still be in cache the second time; but each block costs a
-# dozen calls that hold the interpreter's lock.
-_BLOCK_BYTES = 3 * 2**19
+# A block is read twice, so it should still be in cache the second time. But each block costs a
+# dozen calls that hold the interpreter's lock, which tells when there is little else to compute.
+_BLOCK_BYTES, _LIGHT_BLOCK_BYTES = 2**21, 7 * 2**20
+_MOST_GROUPS = 16
+_DIRECTIONS_DROPPED_AT_ONCE = 8
+_LARGE_ARRAY_BYTES = 30_000_000
+
+
+class _Narrowed(NamedTuple):
+    z: Array
+    dropped: Array
+    axes: Array
+    """Columns that span what is left."""
+    narrow: Array
+    """z along those axes."""
 
 
 class NumpyBackend(Backend):
@@ -27,24 +39,37 @@ class NumpyBackend(Backend):
     xp = np
 
     def __init__(self, threads: int | None = None) -> None:
+        # Until glibc has seen a large array freed, it hands each block's temporaries back to the
+        # system, and fetching them again doubles the time of a step.
+        np.empty(_LARGE_ARRAY_BYTES, np.uint8)
+        self._narrowed: _Narrowed | None = None
+        self._block_bytes = _BLOCK_BYTES
         self._threads = threads or usable_cores()
         self._pool = ThreadPoolExecutor(self._threads, initializer=lambda: np.seterr(all="ignore"))
 
     def patch_mean(self, sums: Sums, *arrays: Array, slow: bool = False) -> tuple[Array, ...]:
-        count = len(arrays[0])
-        blocks = max(-(-sum(array.nbytes for array in arrays) // _BLOCK_BYTES), 2 if slow else 1)
-        edges = [count * block // blocks for block in range(blocks + 1)]
+        count, size = len(arrays[0]), sum(array.nbytes for array in arrays)
+        blocks = max(-(-size // self._block_bytes), 2 if slow else 1)
+        if blocks == 1:
+            return tuple(total / count for total in sums(*arrays))
+        # Blocks are added up in groups that do not depend on the threads, so neither do results.
+        groups = min(_MOST_GROUPS, blocks + blocks % 2)
+        each = -(-blocks // groups)
+        edges = [count * block // (groups * each) for block in range(groups * each + 1)]
 
-        def block_sums(rows: tuple[int, int]) -> tuple[Array, ...]:
-            return sums(*(array[slice(*rows)] for array in arrays))
+        def group_sums(group: int) -> tuple[Array, ...]:
+            rows = pairwise(edges[group * each : (group + 1) * each + 1])
+            return _add(sums(*(array[start:stop] for array in arrays)) for start, stop in rows)
 
-        # Blocks and their order do not depend on the number of threads, so neither do results.
-        apply = self._pool.map if blocks > 1 and self._threads > 1 else map
-        results = iter(apply(block_sums, pairwise(edges)))
-        totals = next(results)
-        for result in results:
-            totals = tuple(map(np.add, totals, result))
-        return tuple(total / count for total in totals)
+        def share_sums(thread: int) -> list[tuple[Array, ...]]:
+            start, stop = (groups * edge // threads for edge in (thread, thread + 1))
+            return [group_sums(group) for group in range(start, stop)]
+
+        threads = min(self._threads, groups)
+        others = self._pool.map(share_sums, range(1, threads))
+        return tuple(
+            total / count for total in _add(chain(share_sums(0), chain.from_iterable(others)))
+        )
 
     def evaluate(self, expression: str, u: Array, *orders: int) -> tuple[Array, ...]:
         return _evaluator(expression, orders)(u)
@@ -67,6 +92,20 @@ class NumpyBackend(Backend):
         changed[index] = value
         return changed
 
+    def outside(
+        self, found: Array, vector_of: Callable[[Array, Array], Array], z: Array, w: Array
+    ) -> Array:
+        count = np.count_nonzero(found.any(axis=1))
+        dropped = found[: count - count % _DIRECTIONS_DROPPED_AT_ONCE]
+        if not len(dropped):
+            return vector_of(z, w)
+        last = self._narrowed
+        if not (last and last.z is z and np.array_equal(last.dropped, dropped)):
+            axes = np.linalg.qr(dropped.T, mode="complete").Q[:, len(dropped) :]
+            # By columns, because BLAS is slow on short rows.
+            last = self._narrowed = _Narrowed(z, dropped, axes, (axes.T @ z.T).T)
+        return last.axes @ vector_of(last.narrow, w @ last.axes)
+
     def hardware(self) -> str:
         return f"{_processor()}, {self._threads} thread{'s' * (self._threads > 1)}"
 
@@ -76,7 +115,8 @@ class NumpyBackend(Backend):
         with single_threaded_products(), np.errstate(all="ignore"):
             yield
 
-    def load(self, data: Any, compact: bool) -> Any:
+    def load(self, data: Any, light: bool) -> Any:
+        self._block_bytes = _LIGHT_BLOCK_BYTES if light else _BLOCK_BYTES
         return data
 
     def stack(self, states: Sequence[Any]) -> Any:
@@ -91,6 +131,10 @@ class NumpyBackend(Backend):
             return [program(method, data, state, *numbers) for method, state in runs]
 
         return run_each
+
+
+def _add(parts: Iterable[tuple[Array, ...]]) -> tuple[Array, ...]:
+    return reduce(lambda total, part: tuple(map(np.add, total, part)), parts)
 
 
 @cache

@@ -59,6 +59,14 @@ def rate_knob(default: float, help: str = "Learning rate.") -> float:
     return knob(default, help, r"\eta", counted=True, positive=True)
 
 
+def anneal_knob() -> bool:
+    return knob(False, "Let the rate fall evenly to zero, so that it can start far higher.")
+
+
+def annealed(on: Backend, rate: float, time: Array, steps: int) -> Array:
+    return rate * (1 - on.xp.float32(time) / steps)
+
+
 def contrast_knob(default: str, role: str = "The contrast", counted: bool = True) -> str:
     help = f"{role}: an expression in u, or one of {', '.join(NAMED)}."
     return knob(default, help, "G", counted=counted)

@@ -6,11 +6,12 @@ import numpy as np
 
 from runs.arrays import Array
 from runs.backends import Backend
-from runs.knobs import knob
 from runs.methods.base import (
     CURVE_PATCHES,
     PcaMethod,
     View,
+    anneal_knob,
+    annealed,
     batch_knob,
     contrast_knob,
     dims_knob,
@@ -31,7 +32,7 @@ class Infomax(PcaMethod[Array]):
     contrast: str = contrast_knob("-2*log(cosh(u))", "The sources' log prior", counted=False)
     steps: int = steps_knob(30_000)
     batch: int = batch_knob(100)
-    anneal: bool = knob(False, "Let the rate fall evenly to zero, so that it can start far higher.")
+    anneal: bool = anneal_knob()
 
     def start(self, z: Array) -> Array:
         return np.eye(self.dims, dtype=np.float32)
@@ -42,7 +43,7 @@ class Infomax(PcaMethod[Array]):
             return (on.evaluate(self.contrast, u, 1)[0].T @ u,)
 
         (correlation,) = on.patch_mean(sums, self.minibatch(on, z, self.batch, time))
-        rate = self.rate * (1 - time / self.steps) if self.anneal else self.rate
+        rate = annealed(on, self.rate, time, self.steps) if self.anneal else self.rate
         return w + rate * (w + correlation @ w)
 
     def view(self, on: Backend, z: Array, w: Array) -> View:

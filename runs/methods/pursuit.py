@@ -1,6 +1,7 @@
 """Projection pursuit by FastICA's fixed point, one unit at a time."""
 
 from dataclasses import dataclass
+from functools import partial
 
 from runs.arrays import Array
 from runs.backends import Backend
@@ -20,7 +21,8 @@ class Pursuit(DeflationMethod):
     )
 
     def climb(self, on: Backend, z: Array, w: Array, found: Array) -> tuple[Array, Array]:
-        moved = in_complement(on, fixed_point(on, self.contrast, z, w), found)
+        update = on.outside(found, partial(fixed_point, on, self.contrast), z, w)
+        moved = in_complement(on, update, found)
         # Half the squared chord is 1 − |cos|, without the cancellation.
         chord = moved - on.xp.sign(moved @ w) * w
         return moved, chord @ chord / 2 < self.tolerance

@@ -15,6 +15,8 @@ from runs.methods.base import (
     Method,
     Summary,
     View,
+    anneal_knob,
+    annealed,
     batch_counters,
     batch_knob,
     contrast_knob,
@@ -59,6 +61,7 @@ class Sparsenet(Method[Dictionary]):
     units: int = units_knob(256)
     steps: int = steps_knob(20_000)
     batch: int = batch_knob(100)
+    anneal: bool = anneal_knob()
     homeostasis: bool = knob(False, "Adapt each gain to its coefficient's variance.")
     variance_goal: float = knob(0.1, "The variance that homeostasis aims for.", positive=True)
     variance_rate: float = knob(0.001, "Each patch's share in the running variance.", high=1)
@@ -90,9 +93,8 @@ class Sparsenet(Method[Dictionary]):
         if self.homeostasis:
             variance = keep**self.batch * variance + recent
             gain = gain * (variance / self.variance_goal) ** self.gain_rate
-        return Dictionary(
-            gain[:, None] * normalise(xp, basis + self.rate * hebbian), gain, variance
-        )
+        rate = annealed(on, self.rate, time, self.steps) if self.anneal else self.rate
+        return Dictionary(gain[:, None] * normalise(xp, basis + rate * hebbian), gain, variance)
 
     @property
     def weight(self) -> float:
@@ -105,7 +107,7 @@ class Sparsenet(Method[Dictionary]):
         size = on.xp.sqrt((gram * gram).sum())
         power = gram / size
         for _ in range(3):
-            power = power @ power
+            power = power @ power.T
         top = size * (power * power).sum() ** (1 / 16)
         prior = self.weight / self.sigma**2 * curvature_bound(self.contrast)
         return gram, 1 / (top / self.noise_variance + prior)

@@ -10,11 +10,12 @@ from runs.methods import METHODS, configure
 
 CASES = [
     ("sparsenet", {"steps": 10, "inference_steps": 10}),
-    ("sparsenet", {"steps": 10, "inference_steps": 10, "homeostasis": True}),
+    ("sparsenet", {"steps": 10, "inference_steps": 10, "homeostasis": True, "anneal": True}),
     ("fastica", {"steps": 6}),
     ("pursuit", {"steps": 3}),
     ("hebbian", {"steps": 30, "batch": 200}),
     ("infomax", {"steps": 30}),
+    ("infomax", {"steps": 30, "anneal": True}),
     ("agf", {"steps": 80, "units": 5, "sequential": True, "interval": 4, "nonlinearity": "relu"}),
     ("agf-residual", {"steps": 20, "units": 5, "interval": 5, "joint": 2}),
     ("agf-iterated", {"steps": 4, "units": 3, "starts": 2}),
@@ -77,6 +78,15 @@ def test_jax_sums_every_row_of_data_that_it_splits_into_blocks(rows):
     values = np.arange(rows, dtype=np.float32)[:, None] ** np.float32([0, 1])
     (mean,) = open_backend("jax").patch_mean(lambda block: (block.sum(axis=0),), values)
     np.testing.assert_allclose(mean, [1, (rows - 1) / 2], rtol=1e-6)
+
+
+def test_dropping_the_found_directions_from_the_data_does_not_change_pursuit():
+    rng = np.random.default_rng(0)
+    rotation = np.linalg.qr(rng.standard_normal((20, 20)))[0]
+    z = (rng.laplace(size=(20_000, 20)) @ rotation / 2**0.5).astype(np.float32)
+    method = configure("pursuit", {"steps": 3}, 20)
+    # Only NumPy drops them.
+    assert_same(train_on(method, z), train_on(method, z, "jax"), 2e-3)
 
 
 def test_the_number_of_threads_does_not_change_a_bit():
