@@ -25,7 +25,7 @@ ITERATIONS = 200
 RIVAL_UNITS = 3
 CLOSE_ENOUGH = 1e-3
 """Nats a dimension below the likelihood at which MNE stops."""
-MNE_EPOCHS = (30, 40, 50, 60, 80, 100, 140, 200)
+MNE_EPOCHS = (30, 35, 40, 50, 60, 80, 100, 140, 200)
 OUR_EPOCHS = (20, 25, 30, 35, 40, 50, 70)
 
 
@@ -132,7 +132,7 @@ def infomax(patches: Floats) -> None:
     for name, fit, budgets in [
         ("gaborlab, `anneal`, batch 2,000, rate 0.5", ours, OUR_EPOCHS),
         ("MNE", mne, MNE_EPOCHS),
-        ("picard", lbfgs, (50, 75, 100, 150, 200)),
+        ("picard", lbfgs, (20, 25, 30, 35, 40, 50, 75, 100)),
     ]:
         for budget in budgets:
             seconds, w = timed(partial(fit, budget))
