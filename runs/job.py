@@ -11,6 +11,7 @@ import numpy as np
 
 from runs.analysis import analyse
 from runs.backends import Backend, open_backend
+from runs.data.data_sets import DATA_SETS
 from runs.data.image_set import ImageSet
 from runs.data.sources import load_images
 from runs.driver import NO_WAITING, Turn, train_together
@@ -31,6 +32,13 @@ class Job:
     """The data set's name, or the path to the images."""
     tags: tuple[str, ...] = ()
     keep: Keep = "full"
+
+
+def located(source: str, folder: Path = Path()) -> str:
+    """A data set's name, or else a path that means the same from any working directory."""
+    if not source or source in DATA_SETS:
+        return source
+    return str((folder / Path(source).expanduser()).resolve())
 
 
 def execute(

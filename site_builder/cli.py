@@ -46,10 +46,10 @@ def gaborlab() -> None:
 @backend_option
 def run(method: str, source: str, settings: tuple[str, ...], out: Path, backend: str) -> None:
     """Train one METHOD. `gaborlab methods` lists them and their knobs."""
-    from runs.job import Job, run_alone, summary_line
+    from runs.job import Job, located, run_alone, summary_line
     from runs.methods import configure
 
-    job = Job(out.resolve().name, configure(method, _read_settings(settings)), source)
+    job = Job(out.resolve().name, configure(method, _read_settings(settings)), located(source))
     if job.method.contrast and not (objective := compile_objective(job.method.contrast)).is_flat:
         _warn(objective.warnings)
     click.echo(summary_line(run_alone(job, out, backend)))

@@ -9,8 +9,7 @@ from math import prod
 from pathlib import Path
 from typing import Any, get_args
 
-from runs.data.data_sets import DATA_SETS
-from runs.job import Job
+from runs.job import Job, located
 from runs.knobs import unknown
 from runs.methods import configure
 from runs.refusal import Refusal
@@ -87,10 +86,8 @@ def _job(settings: Mapping[str, Any], varied: list[str], folder: Path) -> Job:
     images = settings["images"]
     if re.search(r"[\x00-\x1f]", images):
         raise Refusal(f"images is {images!r}, with a control character. {_WINDOWS_HINT}")
-    source = (
-        images if images in DATA_SETS else folder / Path(images.replace("\\", "/")).expanduser()
-    )
-    return Job(name, method, str(source), tuple(tags), settings["keep"])
+    source = located(images.replace("\\", "/"), folder)
+    return Job(name, method, source, tuple(tags), settings["keep"])
 
 
 def _name(values: Mapping[str, Any], varied: list[str]) -> str:

@@ -27,7 +27,15 @@ def test_a_run_is_saved_exported_and_reproduced_by_the_command_in_its_record(tmp
     Image.fromarray(data.camera()).save(photos / "CAMERA.PNG")
     knobs = ["--set", "contrast=-log(1 + u^2)", "--set", "patch_size=8", "--set", "seed=3"]
     out = gaborlab(
-        "run", "gradient-pursuit", *SMALL, *knobs, "--images", photos, "--out", tmp_path / "a"
+        "run",
+        "gradient-pursuit",
+        *SMALL,
+        *knobs,
+        "--images",
+        photos.name,
+        "--out",
+        "a",
+        cwd=tmp_path,
     )
     assert "ran out of steps" in out.stdout
     first = load_run(tmp_path / "a")
