@@ -72,7 +72,7 @@ export class Tiles {
     if (!source) throw new Error(`This run has no ${view}.`);
     const { pixels } = this.#axes;
     const tiles = new Float32Array(count * pixels);
-    const coordinates = new Float32Array(source.weights.length);
+    const coordinates = new Float32Array(this.#axes.rows.length / pixels);
     for (let i = 0; i < count; i++) {
       if (source.track.interpolate(first + i, checkpoint, source.weights, coordinates)) {
         this.#axes.combine(coordinates, tiles.subarray(i * pixels, (i + 1) * pixels));
@@ -122,7 +122,7 @@ class Track {
     while (before < last && times[before + 1] <= time) before++;
     const after = Math.min(before + 1, last);
     const share = after > before ? (time - times[before]) / (times[after] - times[before]) : 0;
-    for (let i = 0, dims = out.length; i < dims; i++) {
+    for (let i = 0, dims = weights.length; i < dims; i++) {
       const early = directions[before * dims + i];
       out[i] = weights[i] * (early + share * (directions[after * dims + i] - early));
     }
@@ -148,16 +148,22 @@ class Axes {
   }
 
   /**
-   * @param {Float32Array} coordinates
+   * @param {Float32Array} coordinates padded, like the axes, to whole blocks
    * @param {Float32Array} tile
    */
   combine(coordinates, tile) {
-    if (this.arePixels) return tile.set(coordinates);
+    if (this.arePixels) return tile.set(coordinates.subarray(0, tile.length));
     const { rows, pixels: n } = this;
-    const block = new Float32Array(BLOCK);
     for (let axis = 0; axis < coordinates.length; axis += BLOCK) {
-      block.set(coordinates.subarray(axis, axis + BLOCK));
-      const [a, b, c, d, e, f, g, h] = block;
+      // One by one: destructuring allocates, and collecting it makes the slider stutter.
+      const a = coordinates[axis];
+      const b = coordinates[axis + 1];
+      const c = coordinates[axis + 2];
+      const d = coordinates[axis + 3];
+      const e = coordinates[axis + 4];
+      const f = coordinates[axis + 5];
+      const g = coordinates[axis + 6];
+      const h = coordinates[axis + 7];
       for (let pixel = 0, i = axis * n; pixel < n; pixel++, i++) {
         tile[pixel] +=
           a * rows[i] +
