@@ -43,7 +43,7 @@ COMMANDS = [
 def peak_megabytes(command: str, folder: str) -> float:
     """Runs the command, and watches the memory of all its processes."""
     peak = 0
-    words = [GABORLAB, *shlex.split(command)]
+    words = [str(GABORLAB), *shlex.split(command)]
     with psutil.Popen(words, cwd=folder, stdout=subprocess.DEVNULL) as process:
         while process.poll() is None:
             with suppress(psutil.Error):

@@ -103,21 +103,13 @@ def infomax(patches: Floats) -> None:
 
     # The rivals' logistic density is ours at twice the scale.
     def mne(epochs: int) -> Floats:
-        return (
-            np.asarray(
-                mne_infomax(z.astype(float), extended=False, max_iter=epochs, rng=0, verbose=False)
-            )
-            / 2
-        )
+        w = mne_infomax(z.astype(float), extended=False, max_iter=epochs, rng=0, verbose=False)
+        return np.asarray(w / 2)
 
     def lbfgs(iterations: int) -> Floats:
         options = {"ortho": False, "extended": False, "whiten": False, "random_state": 0}
-        return (
-            np.asarray(
-                picard(z.T.astype(float), Tanh({"alpha": 0.5}), max_iter=iterations, **options)[1]
-            )
-            / 2
-        )
+        _, w, _ = picard(z.T.astype(float), Tanh({"alpha": 0.5}), max_iter=iterations, **options)
+        return np.asarray(w / 2)
 
     def ours(epochs: int) -> Floats:
         knobs = {"anneal": True, "batch": 2000, "rate": 0.5, "steps": epochs * PATCHES // 2000}

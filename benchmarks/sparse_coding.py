@@ -1,12 +1,13 @@
 """Time to 256 atoms of median Gabor R² 0.9, beside SPAMS, scikit-learn and SPORCO.
 
-Each has the best knobs that a short search found for it. The Gabor fits are not timed.
+Ours and SPAMS have the best knobs that a short search found. The Gabor fits are not timed.
 """
 
 import warnings
 from collections.abc import Iterator
 from functools import partial
 from itertools import accumulate, count, cycle, islice
+from typing import Any
 
 import numpy as np
 import spams
@@ -23,7 +24,7 @@ PATIENCE = 60
 """Seconds after which a rival is stopped."""
 ATOMS = 256
 SEEDS = range(3)
-KNOBS = {
+KNOBS: dict[str, Any] = {
     "anneal": True,
     "batch": 400,
     "inference_steps": 5,

@@ -26,7 +26,7 @@ def load_images(source: str | Path | Array = "olshausen") -> ImageSet:
         return images_of(np.asarray(source))
     path = Path(source).expanduser()
     if source == "" or not path.exists():
-        close = get_close_matches(str(source).lower(), DATA_SETS, n=1)
+        close = get_close_matches(path.name.lower(), DATA_SETS, n=1)
         hint = (
             f"Did you mean {close[0]}?" if close else f"The data sets are {', '.join(DATA_SETS)}."
         )

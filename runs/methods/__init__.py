@@ -54,7 +54,7 @@ def configure(name: str, given: Mapping[str, object], features: int | None = Non
         values["contrast"] = _read_contrast(values["contrast"])
     if features is None:
         features = values.setdefault("patch_size", kind.patch_size) ** 2
-    method = kind(**(kind.fitting_defaults(values, features) | values))
+    method = kind(**{**kind.fitting_defaults(values, features), **values})
     method.check(features)
     if method.longest > _MOST_STEPS:
         raise Refusal(f"That is up to {method.longest:,} steps; the limit is {_MOST_STEPS:,}.")

@@ -111,6 +111,7 @@ def test_help_and_compile_import_no_array_library():
         ("run fastica --set stesp=3 --out x", "Did you mean 'steps'"),
         ("run fastica --set dims=3 --set dims=4 --out x", "dims is set twice"),
         ("run fastica --backend cuda --out x", "numpy, jax"),
+        ("run fastica --images Olshausen --out x", "Did you mean olshausen"),
         ("run fastica --images nowhere --out x", "nowhere"),
         ("run fastica --images samples --out .", "notes.txt"),
         ("run fastica --images samples --out notes.txt", "not a folder"),
