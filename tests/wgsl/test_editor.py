@@ -19,17 +19,19 @@ ROOT = HERE.parent.parent
 RUNTIME = ROOT / "node_modules/pyodide"
 CASES = json.loads((HERE / "expressions.json").read_bytes())
 PAGE = """<!doctype html><meta charset="utf-8"><link rel="icon" href="data:,">
-<link rel="stylesheet" href="assets/live/site.css">
+<link rel="stylesheet" href="assets/site.css">
 <link rel="stylesheet" href="assets/live/editor.css">
 <script type="module" src="assets/live/editor_page.js"></script>
 <main class="column"><div id="editor" class="wide"></div></main>"""
 
 
 def build_editor_site(folder):
+    # Any page brings the site's style sheet and fonts with it; this is the lightest.
+    subprocess.run(["node", ROOT / "web/build.js", "--out", folder / "assets", "home"], check=True)
     editor = ROOT / "web/live/editor"
     entries = [HERE / "editor_page.js", editor / "compiler-worker.js", editor / "editor.css"]
-    options = ["--bundle", "--format=esm", "--entry-names=[name]", "--loader:.woff2=file"]
-    command = [ROOT / "node_modules/.bin/esbuild", *entries, ROOT / "web/styles/site.css", *options]
+    options = ["--bundle", "--format=esm", "--entry-names=[name]"]
+    command = [ROOT / "node_modules/.bin/esbuild", *entries, *options]
     subprocess.run([*command, "--log-level=warning", f"--outdir={folder}/assets/live"], check=True)
     shutil.copytree(RUNTIME, folder / "assets/pyodide")
     site = Site(folder, assets=folder / "assets")
