@@ -124,7 +124,7 @@ def bundle_module(tmp_path_factory, serve_folder):
         if path not in addresses:
             folder = tmp_path_factory.mktemp("module")
             (folder / "index.html").write_text('<!doctype html><link rel="icon" href="data:,">')
-            options = ["--bundle", "--format=esm", "--log-level=warning", "--loader:.wgsl=text"]
+            options = ["--bundle", "--format=esm", "--log-level=warning"]
             esbuild = ROOT / "node_modules/.bin/esbuild"
             command = [esbuild, ROOT / path, *options, f"--outfile={folder / 'module.js'}"]
             subprocess.run(command, check=True)

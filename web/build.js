@@ -39,7 +39,7 @@ function bundle(folder, entries) {
     minify: true,
     format: "esm",
     target: ["es2022"],
-    loader: { ".woff2": "file", ".svg": "copy", ".wgsl": "text" },
+    loader: { ".woff2": "file", ".svg": "copy" },
     alias,
     assetNames: "fonts/[name]",
     logLevel: "warning",

@@ -136,7 +136,6 @@ def _describe(name: str) -> dict[str, Any]:
                 "low": knob.low,
                 "high": _MOST.get(knob.name, knob.high),
                 "positive": knob.positive,
-                "choices": knob.choices,
             }
             for knob in _live_knobs(kind)
         ],

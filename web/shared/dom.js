@@ -36,3 +36,12 @@ export function stats(entries) {
   );
   return element("dl", { class: "stats" }, ...pairs);
 }
+
+/**
+ * Changes a text only if it is new: a screen reader repeats a live region whenever it is written.
+ * @param {HTMLElement} place
+ * @param {string} text
+ */
+export function say(place, text) {
+  if (place.textContent !== text) place.textContent = text;
+}

@@ -1,5 +1,7 @@
 // Where a Gabor fit starts: the twin of runs/analysis/gabor_starts.py.
 
+import { dot, rowsOf } from "./vectors.js";
+
 const WIDE = { width: 0.35, across: 1, count: 1 };
 const NARROW = { width: 0.14, across: 4, count: 4 };
 
@@ -67,8 +69,7 @@ function windowedWave(size, centre, sigma, frequency) {
  * @returns {Wave}
  */
 function alongRows(tile, { frequency, real, imaginary }) {
-  const size = real.length;
-  const rows = Array.from(real, (_, row) => tile.subarray(row * size, (row + 1) * size));
+  const rows = rowsOf(tile, real.length);
   return {
     frequency,
     real: real.map((_, row) => dot(rows[row], real)),
@@ -97,14 +98,4 @@ function strongest(downward, rowSpectra) {
     }
   }
   return best;
-}
-
-/**
- * @param {Float64Array} one
- * @param {Float64Array} other
- */
-function dot(one, other) {
-  let sum = 0;
-  for (let i = 0; i < one.length; i++) sum += one[i] * other[i];
-  return sum;
 }

@@ -2,9 +2,10 @@ import { element } from "../shared/dom.js";
 import { count, fixed } from "../shared/format.js";
 import { TileSheet } from "../shared/sheet.js";
 import { TimeSlider } from "../shared/slider.js";
+import { median, rowsOf } from "../shared/vectors.js";
 import { indexFrom, textFrom } from "./address.js";
 import { portrait } from "./fits.js";
-import { matchUnits, split } from "./matching.js";
+import { matchUnits } from "./matching.js";
 import { Panel, UnknownRun } from "./panel.js";
 import { loadJson, loadRun } from "./runs.js";
 
@@ -124,10 +125,9 @@ export class CompareTab {
     panel.part("matches").hidden = pairs.length === 0;
     panel.part("unmatched").hidden = pairs.length > 0;
     const cosines = pairs.map(({ cosine }) => Math.abs(cosine));
-    const middle = (cosines[(cosines.length - 1) >> 1] + cosines[cosines.length >> 1]) / 2;
     panel.part("summary").textContent =
       `${count(cosines.filter((cosine) => cosine >= ALIKE).length)} of ${count(pairs.length)} ` +
-      `have |cos| ≥ ${ALIKE}, and the median is ${fixed(middle)}.`;
+      `have |cos| ≥ ${ALIKE}, and the median is ${fixed(median(cosines))}.`;
     lineChart(panel.part("cosines"), {
       series: [{ x: cosines.map((_, pair) => pair + 1), y: cosines }],
       x: { label: "pairs, best first" },
@@ -144,7 +144,8 @@ export class CompareTab {
     const chosen = indexFrom(this.#settings.unit, most) ?? 0;
     this.#slider.checkpoint = at;
     const portraits = sides.flatMap(({ run, places }, side) => {
-      const tiles = split(run.tiles.at("basis", ownCheckpoint(run, at, checkpoints)), run.size);
+      const checkpoint = ownCheckpoint(run, at, checkpoints);
+      const tiles = rowsOf(run.tiles.at("basis", checkpoint), run.size ** 2);
       const arranged = new Float32Array(tiles.length * run.size ** 2);
       places.forEach(({ unit, sign }, place) => {
         if (sign < 0) for (let i = 0; i < tiles[unit].length; i++) tiles[unit][i] *= -1;

@@ -1,5 +1,7 @@
 // Pairs the units of two runs by the likeness of their tiles.
 
+import { dot, norm, normalise, rowsOf } from "../shared/vectors.js";
+
 /** @typedef {{first: number, second: number, cosine: number}} Pair */
 
 /**
@@ -8,9 +10,8 @@
  * @param {number} size
  */
 export function unitTiles(tiles, size) {
-  for (const tile of split(tiles, size)) {
-    const length = Math.sqrt(dot(tile, tile)) || 1;
-    for (let i = 0; i < tile.length; i++) tile[i] /= length;
+  for (const tile of rowsOf(tiles, size ** 2)) {
+    if (norm(tile) > 0) normalise(tile);
   }
   return tiles;
 }
@@ -24,7 +25,7 @@ export function unitTiles(tiles, size) {
  */
 export function matchUnits(firstTiles, secondTiles, size) {
   const [firsts, seconds] = [firstTiles, secondTiles].map((all) =>
-    split(unitTiles(all, size), size),
+    rowsOf(unitTiles(all, size), size ** 2),
   );
   const candidates = firsts.flatMap((a, first) =>
     seconds.map((b, second) => ({ first, second, cosine: dot(a, b) })),
@@ -37,25 +38,4 @@ export function matchUnits(firstTiles, secondTiles, size) {
     takenSeconds.add(second);
     return true;
   });
-}
-
-/**
- * @param {Float32Array} tiles
- * @param {number} size
- */
-export function split(tiles, size) {
-  const area = size * size;
-  return Array.from({ length: tiles.length / area }, (_, i) =>
-    tiles.subarray(i * area, (i + 1) * area),
-  );
-}
-
-/**
- * @param {Float32Array} a
- * @param {Float32Array} b
- */
-function dot(a, b) {
-  let sum = 0;
-  for (let i = 0; i < a.length; i++) sum += a[i] * b[i];
-  return sum;
 }

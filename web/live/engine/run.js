@@ -24,6 +24,9 @@ const BATCHES_QUEUED = 6;
 const MOST_DISPATCHES_IN_A_BATCH = 4096;
 const CHECKPOINT_RATIO = 1.1;
 
+/** @param {number} step */
+export const checkpointAfter = (step) => Math.ceil(CHECKPOINT_RATIO * step);
+
 export class Run {
   #program;
   #longest;
@@ -91,8 +94,7 @@ export class Run {
         program.report(encoder, copyOut);
         this.#submitted = stop;
         checkpoints.push(stop === this.#nextCheckpoint);
-        if (stop === this.#nextCheckpoint)
-          this.#nextCheckpoint = Math.ceil(stop * CHECKPOINT_RATIO);
+        if (stop === this.#nextCheckpoint) this.#nextCheckpoint = checkpointAfter(stop);
       }
     });
     const batch = reading.then((read) => {

@@ -1,8 +1,8 @@
 // The twin of principal_components in runs/data/whitening.py.
 
 import { EigenvalueDecomposition, Matrix } from "ml-matrix";
+import { dot, rowsOf } from "../../shared/vectors.js";
 import { normals, Stream } from "./random.js";
-import { dot, rowsOf } from "./vectors.js";
 
 /**
  * @typedef {object} PrincipalComponents

@@ -1,4 +1,4 @@
-import { multiplyRows, transpose } from "./vectors.js";
+import { multiplyRows, transpose } from "../../shared/vectors.js";
 
 /**
  * The orthonormal cosine transform of each row of a matrix, for rows of any length. The result is

@@ -1,6 +1,6 @@
 // The twin of count_distinct in runs/analysis/directions.py.
 
-import { dot, norm, rowsOf } from "./vectors.js";
+import { dot, norm, rowsOf } from "../../shared/vectors.js";
 
 const SAME_DIRECTION = 0.9;
 

@@ -1,6 +1,6 @@
 // The twin of runs/methods/gradient_pursuit.py, for browsers with no WebGPU.
 
-import { addScaled, dot, multiply, norm, normalise, rowsOf } from "./vectors.js";
+import { addScaled, dot, multiply, norm, normalise, rowsOf } from "../../shared/vectors.js";
 
 /** Few enough to be still in the cache when the gradient reads them a second time. */
 const ROWS_AT_ONCE = 128;

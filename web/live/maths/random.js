@@ -1,6 +1,6 @@
 // The twin of runs/random.py: a seed means the same patches and starts here as it does there.
 
-import { normalise, rowsOf } from "./vectors.js";
+import { normalise, rowsOf } from "../../shared/vectors.js";
 
 export const Stream = Object.freeze({ PATCHES: 1, STARTS: 2, SIGNS: 4 });
 

@@ -1,6 +1,6 @@
 // The twin of Space in runs/data/whitening.py.
 
-import { multiplyRows, transpose } from "./vectors.js";
+import { multiplyRows, transpose } from "../../shared/vectors.js";
 
 const RANK_TOLERANCE = 1e-12;
 

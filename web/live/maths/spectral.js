@@ -1,7 +1,7 @@
 // The twin of runs/data/spectral.py.
 
+import { dot } from "../../shared/vectors.js";
 import { CosineTransform } from "./cosines.js";
-import { dot } from "./vectors.js";
 
 const CUTOFF = 0.4;
 const PIXEL_VARIANCE = 0.1;

@@ -68,9 +68,3 @@ export function gaussianExpectation(G, sigma) {
   }
   return total / mass;
 }
-
-/** @param {number[]} values */
-export function median(values) {
-  const sorted = Float64Array.from(values).sort();
-  return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
-}

@@ -1,10 +1,10 @@
 // What the GPU does for a gradient pursuit, done on the CPU.
 
+import { multiplyRows, rowsOf } from "../../shared/vectors.js";
+import { checkpointAfter } from "../engine/run.js";
 import { GradientPursuit } from "../maths/pursuit.js";
-import { multiplyRows, rowsOf } from "../maths/vectors.js";
 
 const ROWS_AT_ONCE = 512;
-const CHECKPOINT_RATIO = 1.1;
 
 /** Rows of z in memory, with the methods of the GPU's `Samples`. */
 export class CpuSamples {
@@ -61,7 +61,7 @@ export function* pursue(z, starts, dG, knobs, pacer) {
     pursuit.step();
     const { steps: step, found, done, diverged } = pursuit;
     const checkpoint = step === nextCheckpoint;
-    if (checkpoint) nextCheckpoint = Math.ceil(CHECKPOINT_RATIO * step);
+    if (checkpoint) nextCheckpoint = checkpointAfter(step);
     if (!(checkpoint || done || diverged || pacer.needsBreath)) continue;
     const units = Float32Array.from(pursuit.units);
     const [iterations, converged] = [pursuit.iterations.slice(), pursuit.converged.slice()];

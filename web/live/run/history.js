@@ -1,4 +1,4 @@
-import { dot, rowsOf } from "../maths/vectors.js";
+import { dot, rowsOf } from "../../shared/vectors.js";
 
 /** @typedef {import("./trainer.js").Frame} Frame */
 

@@ -1,10 +1,10 @@
 import { fitGabor } from "../../shared/gabor.js";
+import { rowsOf } from "../../shared/vectors.js";
 import { readPictures } from "../data/pictures.js";
 import { objectiveFunctions } from "../editor/functions.js";
 import { openGpu } from "../engine/index.js";
 import { randomDirections } from "../maths/random.js";
 import { distributionOf } from "../maths/statistics.js";
-import { rowsOf } from "../maths/vectors.js";
 import { CpuSamples, pursue } from "./cpu.js";
 import { Pacer } from "./pacing.js";
 import { Preparer } from "./preparation.js";

@@ -2,20 +2,19 @@
 
 import { count } from "../../shared/format.js";
 
-/** @typedef {number | boolean | string} Value */
+/** @typedef {number | boolean} Value */
 
 /**
  * @typedef {object} Knob
  * @property {string} name As in `gaborlab run --set`.
  * @property {string} label
  * @property {string} help
- * @property {"int" | "float" | "bool" | "str"} type
+ * @property {"int" | "float" | "bool"} type
  * @property {Value} default
  * @property {Value | null} commandDefault What the command line takes if it is not told.
  * @property {number} low
  * @property {number} high
  * @property {boolean} positive
- * @property {string[]} choices
  */
 
 /**
@@ -102,9 +101,8 @@ export function withDefaults(method, given) {
  * @param {string} text
  * @returns {Value | undefined}
  */
-function readValue({ type, choices, low, high, positive }, text) {
+function readValue({ type, low, high, positive }, text) {
   if (type === "bool") return [false, true].find((truth) => String(truth) === text.toLowerCase());
-  if (type === "str") return choices.find((choice) => choice === text);
   // In a count, 50,000 is plain. In a rate, 1,000 might be one or a thousand, so it is refused.
   const digits = type === "int" && GROUPED.test(text) ? text.replace(/\D/g, "") : text;
   const spelling = digits.replaceAll("−", "-");
@@ -117,9 +115,8 @@ function readValue({ type, choices, low, high, positive }, text) {
 }
 
 /** @param {Knob} knob */
-function wanted({ type, choices, low, high, positive }) {
+function wanted({ type, low, high, positive }) {
   if (type === "bool") return "true or false";
-  if (type === "str") return `one of ${choices.join(", ")}`;
   if (type === "int") return `a whole number from ${positive ? 1 : low} to ${count(high)}`;
   return `a number ${positive ? "above 0 and up" : `from ${low}`} to ${count(high)}, written like 0.5 or 1e-3`;
 }

@@ -80,10 +80,7 @@ export class Inspector {
   }
 
   /** @param {(Subject & {measures: Measures}) | null} shown */
-  #draw(
-    shown,
-    hint = "Click a unit, even while the rest are running, to see where its objective comes from.",
-  ) {
+  #draw(shown, hint = "Click any tile, at any time, to plot that unit's responses.") {
     this.#shown = shown;
     this.#body.hidden = !shown;
     this.#hint.textContent = shown ? "" : hint;

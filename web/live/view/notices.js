@@ -1,7 +1,6 @@
 // What the page has to tell the visitor, apart from how a run is going.
 
-import { find } from "../../shared/dom.js";
-import { say } from "./run-bar.js";
+import { find, say } from "../../shared/dom.js";
 
 const MOST_FILES_NAMED = 3;
 

@@ -1,6 +1,6 @@
 // Run, pause and stop, and the words that say how the run is going.
 
-import { find } from "../../shared/dom.js";
+import { find, say } from "../../shared/dom.js";
 import { count, fixed } from "../../shared/format.js";
 import { adviceFor } from "../run/advice.js";
 
@@ -73,15 +73,6 @@ export class RunBar {
     say(this.#advice, adviceFor(run));
     this.#advice.classList.toggle("error", state === "failed" || state === "diverged");
   }
-}
-
-/**
- * Changes a text only if it is new: a screen reader repeats a live region whenever it is written.
- * @param {HTMLElement} place
- * @param {string} text
- */
-export function say(place, text) {
-  if (place.textContent !== text) place.textContent = text;
 }
 
 /** @param {LiveRun} run */

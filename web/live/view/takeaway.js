@@ -1,10 +1,9 @@
 // What the visitor can take away: a link, a command, a picture and arrays.
 
-import { find } from "../../shared/dom.js";
+import { find, say } from "../../shared/dom.js";
 import { downloadNpz, downloadPng } from "../../shared/download.js";
 import { commandFor } from "../settings/command.js";
 import { fragmentOf } from "../settings/link.js";
-import { say } from "./run-bar.js";
 
 /** @typedef {import("../run/live-run.js").LiveRun} LiveRun */
 /** @typedef {import("../../shared/download.js").Tensor} Tensor */

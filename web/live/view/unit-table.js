@@ -3,7 +3,7 @@
 import { element, find, stats } from "../../shared/dom.js";
 import { count, fixed, percent, significant } from "../../shared/format.js";
 import { isGabor, isLocalised } from "../../shared/gabor.js";
-import { median } from "../maths/statistics.js";
+import { median } from "../../shared/vectors.js";
 
 /** @typedef {import("../run/live-run.js").LiveRun} LiveRun */
 /** @typedef {[heading: string, cell: (unit: number) => string]} Column */

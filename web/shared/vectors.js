@@ -112,3 +112,9 @@ export function transpose(matrix, width) {
   }
   return result;
 }
+
+/** @param {number[]} values */
+export function median(values) {
+  const sorted = Float64Array.from(values).sort();
+  return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
+}
