@@ -23,9 +23,12 @@ _DECODERS = 4
 
 
 def images_at(path: Path, name: str) -> ImageSet:
-    files, notes = _files_in(path) if path.is_dir() else ([path], [])
-    for note in notes:
-        print(f"{path}: {note}.", file=sys.stderr)
+    files, others = _files_in(path) if path.is_dir() else ([path], [])
+    notes = []
+    if others:
+        print(f"{path}: left out {_some(others)}.", file=sys.stderr)
+        # A site publishes the notes, so they name no file.
+        notes.append(f"left out {len(others):,} of the folder's entries")
     if files[0].suffix.lower() in ARRAY_SUFFIXES:
         contents = [images_in_variables(read_variables(file), str(file)) for file in files]
     else:
@@ -37,10 +40,11 @@ def images_of(array: Array) -> ImageSet:
     return _gather("array", [("The array", images_in_variables({"": array}, "The array"))], [])
 
 
-def _files_in(folder: Path) -> tuple[list[Path], list[str]]:
-    """Its pictures; failing those its arrays; failing those, the same from its subfolders.
+def _files_in(folder: Path) -> tuple[list[Path], list[Path]]:
+    """The files to read, and the entries that are left out.
 
-    Subfolders come last because they often hold thumbnails, or a site built from these pictures.
+    It reads pictures; failing those, arrays; failing those, the same from subfolders, which come
+    last because they often hold thumbnails, or a site built from these pictures.
     """
     for pattern in ("*", "**/*"):
         entries = [
@@ -54,8 +58,7 @@ def _files_in(folder: Path) -> tuple[list[Path], list[str]]:
         for suffixes in (PICTURE_SUFFIXES, ARRAY_SUFFIXES):
             files = [e for e in entries if e.suffix.lower() in suffixes and not e.is_dir()]
             if files:
-                others = sorted(set(entries) - set(files))
-                return files, [f"left out {_some(others)}"] if others else []
+                return files, sorted(set(entries) - set(files))
     only = f", only {_some(entries)}" if entries else ""
     raise Refusal(
         f"{folder} holds no images that can be read{only}.\n"

@@ -30,7 +30,7 @@ def test_a_messy_folder_gives_what_a_clean_one_does(tmp_path, photo, capsys):
     images = load_images(str(messy))
     assert images.fingerprint == load_images(clean).fingerprint
     assert images.name == "mes [photos]"
-    assert "left out _site/, notes.txt" in images.preprocessing
+    assert "left out 2 of the folder's entries" in images.preprocessing
     assert "left out _site/, notes.txt" in capsys.readouterr().err
 
 
