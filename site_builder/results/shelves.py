@@ -2,8 +2,8 @@
 
 import string
 from collections import defaultdict
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import asdict, dataclass, replace
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
@@ -64,13 +64,12 @@ class Shelf:
     def seeds(self) -> list[Record]:
         """The shown run, then one repeat of it for each other seed."""
         by_seed = {self.shown.knobs["seed"]: self.shown}
-        for record in self.like_shown(self.records, but="seed"):
+        for record in self.like_shown(self.records, "seed"):
             by_seed.setdefault(record.knobs["seed"], record)
         return list(by_seed.values())
 
-    def like_shown(self, records: list[Record], but: str | tuple[str, ...]) -> list[Record]:
+    def like_shown(self, records: list[Record], *free: str) -> list[Record]:
         """Those on the shown run's images and with its knobs, apart from the knobs named."""
-        free = {but} if isinstance(but, str) else set(but)
 
         def fixed(record: Record) -> tuple[object, ...]:
             knobs = {name: value for name, value in record.knobs.items() if name not in free}
@@ -83,7 +82,7 @@ class Shelf:
         return [record for record in records if fixed(record) == wanted]
 
     def load(self, record: Record) -> Run:
-        return load_run(self.folders[record.name])
+        return replace(load_run(self.folders[record.name]), record=record)
 
 
 def has_tiles(record: Record) -> bool:
@@ -101,9 +100,7 @@ def read_shelves(directory: Path | None) -> list[Shelf]:
     directory = directory or PUBLISHED
     folders, records = {}, defaultdict(list)
     for folder in run_folders(directory):
-        record = read_record(folder)
-        if record.method not in METHODS:
-            raise Refusal(f"{folder} is a run of {record.method!r}, which this gaborlab lacks.")
+        record = _read_with_every_knob(folder)
         folders[record.name] = folder
         records[record.method].append(record)
     if not folders:
@@ -111,3 +108,19 @@ def read_shelves(directory: Path | None) -> list[Shelf]:
     return [
         Shelf(kind, records[name], folders) for name, kind in METHODS.items() if name in records
     ]
+
+
+def _read_with_every_knob(folder: Path) -> Record:
+    """A knob that is newer than the run had its default."""
+    record = read_record(folder)
+    if record.method not in METHODS:
+        raise Refusal(f"{folder} is a run of {record.method!r}, which this gaborlab lacks.")
+    defaults = _defaults(record.method)
+    if unknown := record.knobs.keys() - defaults.keys():
+        raise Refusal(f"{folder} has a knob {min(unknown)!r}, which this gaborlab lacks.")
+    return replace(record, knobs=defaults | record.knobs)
+
+
+@cache
+def _defaults(method: str) -> dict[str, Any]:
+    return asdict(METHODS[method]())

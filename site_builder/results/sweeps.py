@@ -14,7 +14,7 @@ def sweep(shelf: Shelf) -> dict[str, Any] | None:
     if plan is None:
         return None
     x, colour, panel = plan["x"], plan["colour"], plan["panel"]
-    records = shelf.like_shown(shelf.featured, but=(x, colour, panel))
+    records = shelf.like_shown(shelf.featured, x, colour, panel)
     if len({record.knobs[x] for record in records}) < 2:
         return None
     panels: dict[str, list[dict[str, Any]]] = defaultdict(list)

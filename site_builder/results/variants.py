@@ -74,8 +74,7 @@ def _settings(shelf: Shelf) -> list[Column]:
 
     def column(name: str, default: object) -> Column:
         def cell(record: Record) -> Cell:
-            value = record.knobs.get(name, default)
-            return value, setting(value)
+            return record.knobs[name], setting(record.knobs[name])
 
         return Column(shelf.glossary.knob_label(name), cell, type(default) in (int, float))
 
@@ -110,13 +109,7 @@ def _outcomes(shelf: Shelf) -> list[Column]:
 
     columns = [
         *map(metric, glossary.metrics),
-        Column(
-            "time",
-            lambda record: (
-                record.seconds,
-                time_text(record),
-            ),
-        ),
+        Column("time", lambda record: (record.seconds, time_text(record))),
     ]
     if any(record.diverged_at is not None for record in shelf.records):
         columns.append(Column("diverged at", lambda run: (run.diverged_at, count(run.diverged_at))))
