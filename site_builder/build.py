@@ -6,20 +6,16 @@ from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
 
+from runs.data.data_sets import DATA_SETS
 from runs.refusal import Refusal
-from runs.store import list_runs
+from runs.store import PUBLISHED, list_runs
 from site_builder.fingerprint import digests, fingerprint
 from site_builder.output import open_output
 from site_builder.paths import ASSETS, PACKAGE, ROOT, TEMPLATES
 from site_builder.site import Site
 
-PAGES = {
-    "results": ("olshausen",),
-    "live": ("cifar10", "olshausen"),
-    "slow": (),
-    "index": (),
-}
-"""The modules of `site_builder.pages`, each with a `build(site)`, and the data sets it reads."""
+PAGES = ("results", "live", "slow", "index")
+"""The modules of `site_builder.pages`, each with a `build(site)`."""
 
 
 def build_site(
@@ -27,7 +23,7 @@ def build_site(
     out: str | Path = "_site",
     bundle_olshausen: bool = False,
     *,
-    pages: Sequence[str] = tuple(PAGES),
+    pages: Sequence[str] = PAGES,
     assets: Path = ASSETS,
 ) -> Path:
     """Write the site to `out`, from the runs in the folder `runs` or else the published ones.
@@ -53,9 +49,14 @@ def build_site(
 def _inputs(site: Site, pages: Sequence[str]) -> str:
     """Changes whenever the site would."""
     code = (*sorted(PACKAGE.rglob("*.py")), TEMPLATES, ROOT / "runs", ROOT / "wgsl")
-    data = [site.images(name).fingerprint for page in pages for name in PAGES[page]]
-    records = list_runs(site.runs) if site.runs else []
-    photographs = map(Path, sorted({record.images["source"] for record in records}))
+    records = list_runs(site.runs or PUBLISHED) if "results" in pages else []
+    sources = {record.images["source"] for record in records}
+    sources.update(site.live_data_sets if "live" in pages else ())
+    # Loading a data set may download it, so only those that a page reads are loaded.
+    data = [
+        site.images(source).fingerprint if source in DATA_SETS else Path(source)
+        for source in sorted(sources)
+    ]
     options = (site.bundle_olshausen, pages, os.environ.get("GABORLAB_PYODIDE_PYTHON"))
     # The assets count by their content, since bundling them again renews their times.
-    return fingerprint(*code, digests(site.assets), site.runs, *photographs, data, options)
+    return fingerprint(*code, digests(site.assets), site.runs, *data, options)

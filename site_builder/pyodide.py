@@ -1,6 +1,5 @@
 """Puts the objective compiler into a site, for Pyodide to run in the visitor's browser."""
 
-import hashlib
 import io
 import json
 import os
@@ -14,6 +13,7 @@ from pathlib import Path
 
 import wgsl
 from runs.refusal import Refusal
+from site_builder.fingerprint import digest
 from site_builder.site import Files, Site
 from wgsl.describe import describe
 from wgsl.presets import PRESETS
@@ -39,7 +39,7 @@ def add_compiler(site: Site) -> dict[str, object]:
     if python := bytecode_python(version):
         for name, source in archives.items():
             make = partial(_to_bytecode, python, name, source)
-            archives[name] = site.cached(Path(name).stem, make, version, _digest(source))[name]
+            archives[name] = site.cached(Path(name).stem, make, version, digest(source))[name]
     else:
         print(
             "The live demo's compiler ships as source, and takes a few seconds to start. For "
@@ -48,7 +48,7 @@ def add_compiler(site: Site) -> dict[str, object]:
         )
     site.write_files("assets/pyodide", archives)
     return {
-        "archive": f"wgsl.zip?v={_digest(archives['wgsl.zip'])}",
+        "archive": f"wgsl.zip?v={digest(archives['wgsl.zip'])[:16]}",
         "presets": [
             {"rate": preset.rate, "note": preset.note, "objective": describe(preset.text)}
             for preset in PRESETS
@@ -96,7 +96,3 @@ def _to_bytecode(python: str, name: str, source: bytes) -> Files:
             cause = (result.stderr or result.stdout).strip().rpartition("\n")[2]
             raise Refusal(f"pyodide-build could not compile {name}: {cause}")
         return {name: archive.read_bytes()}
-
-
-def _digest(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()[:16]

@@ -1,8 +1,7 @@
 """What a page's module is given: a folder to fill, templates, images and a cache."""
 
+import io
 import json
-import shutil
-import tempfile
 import zipfile
 from collections.abc import Callable, Mapping
 from contextlib import suppress
@@ -15,6 +14,9 @@ from jinja2 import Environment
 from platformdirs import user_cache_path
 
 from runs.data.image_set import ImageSet
+from runs.data.sources import load_or_samples
+from runs.refusal import Refusal
+from runs.store import atomic
 from site_builder.fingerprint import digest, fingerprint
 from site_builder.paths import ASSETS
 from site_builder.templating import environment
@@ -39,16 +41,21 @@ class Site:
     def templates(self) -> Environment:
         return environment()
 
+    @property
+    def live_data_sets(self) -> list[str]:
+        """Those that the live demo offers, the default first."""
+        return ["cifar10", "samples"] + ["olshausen"] * self.bundle_olshausen
+
     def images(self, name: str) -> ImageSet:
         """A data set, or `samples` under that name where it cannot be had."""
-        from runs.data.sources import load_or_samples
-
         if name not in self._images:
             self._images[name] = load_or_samples(name)
         return self._images[name]
 
     def write(self, path: str, content: str | bytes) -> None:
-        self._place(path).write_bytes(content.encode() if isinstance(content, str) else content)
+        target = self.folder / path
+        target.parent.mkdir(parents=True, exist_ok=True)
+        target.write_bytes(content.encode() if isinstance(content, str) else content)
 
     def write_json(self, path: str, value: object) -> None:
         self.write(path, json_bytes(value))
@@ -62,9 +69,6 @@ class Site:
     def write_files(self, folder: str, files: Files) -> None:
         for name, content in files.items():
             self.write(f"{folder}/{name}", content)
-
-    def copy(self, path: str, source: Path) -> None:
-        shutil.copyfile(source, self._place(path))
 
     def render(self, path: str, template: str, /, **context: Any) -> None:
         """Write a page. Its template also sees `root`, the way back up, and `asset(name)`."""
@@ -87,26 +91,19 @@ class Site:
             if archive.comment == key:
                 return {member: archive.read(member) for member in archive.namelist()}
         files = make()
-        with suppress(OSError):
-            _keep(files, key, slot)
+        with suppress(Refusal):  # A cache that cannot be written only costs time.
+            atomic.write_files(slot.parent, {slot.name: _archive(files, key)})
         return files
-
-    def _place(self, path: str) -> Path:
-        target = self.folder / path
-        target.parent.mkdir(parents=True, exist_ok=True)
-        return target
 
 
 def json_bytes(value: object) -> bytes:
     return json.dumps(value, separators=(",", ":"), allow_nan=False).encode()
 
 
-def _keep(files: Files, key: bytes, slot: Path) -> None:
-    slot.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=slot.parent) as scratch:
-        draft = Path(scratch, slot.name)
-        with zipfile.ZipFile(draft, "w") as archive:
-            archive.comment = key
-            for member, content in files.items():
-                archive.writestr(member, content)
-        draft.replace(slot)
+def _archive(files: Files, key: bytes) -> bytes:
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w") as archive:
+        archive.comment = key
+        for member, content in files.items():
+            archive.writestr(member, content)
+    return file.getvalue()

@@ -21,8 +21,7 @@ _SAMPLE_SIZES = (SIZES["patches"], SIZES_WITHOUT_WEBGPU["patches"], PcaMethod.pa
 
 def add_data_sets(site: Site, folder: str) -> list[dict[str, Any]]:
     """Writes every data set that is to be had, and describes them, the default first."""
-    wanted = ["cifar10", "samples"] + ["olshausen"] * site.bundle_olshausen
-    found = {images.name: images for images in map(site.images, wanted)}
+    found = {images.name: images for images in map(site.images, site.live_data_sets)}
     return [_add(site, folder, images) for images in found.values()]
 
 
