@@ -62,13 +62,13 @@ def plain_arrays(run: Run) -> dict[str, Array]:
     return {name: values for name, values in arrays.items() if values is not None}
 
 
-def sheet(tiles: Floats) -> Array:
+def sheet(tiles: Floats, columns: int | None = None) -> Array:
     """Grey bytes of the tiles in rows, each scaled to its own peak, with mid-grey for zero."""
     count, size, _ = tiles.shape
     peaks = np.abs(tiles).max(axis=(1, 2), keepdims=True)
     greys = np.rint(127.5 + 127.5 * (tiles / np.where(peaks > 0, peaks, 1))).astype(np.uint8)
     zoom = max(1, _TILE_PIXELS // size)
-    columns = math.ceil(math.sqrt(count))
+    columns = columns or math.ceil(math.sqrt(count))
     rows = math.ceil(count / columns)
     padding = ((0, rows * columns - count), (_GAP, 0), (_GAP, 0))
     cells = np.pad(greys.repeat(zoom, 1).repeat(zoom, 2), padding, constant_values=_PAPER)

@@ -1,12 +1,9 @@
 """Page 03: slow feature analysis, from its published results."""
 
-import io
-
 import numpy as np
-from PIL import Image
 
 from runs.sfa.experiments.results import Result, load_results
-from runs.store import sheet
+from site_builder.results.pictures import tiles_png
 from site_builder.site import Site
 
 FOLDER = "03-slow-features"
@@ -29,10 +26,6 @@ def build(site: Site) -> None:
 
 
 def _card(cells: Result) -> bytes:
-    """For the index: the slowest cells' best stimuli, as two square sheets side by side."""
+    """For the index: the slowest cells' best stimuli, on a sheet twice as wide as it is high."""
     tiles = np.reshape(cells["excitatory"], (-1, cells["size"], cells["size"]))
-    left, right = sheet(tiles[:16]), sheet(tiles[16:32])
-    margin = (left[0] == left).all(axis=1).argmin()  # Rows of bare paper; the sheets share one.
-    file = io.BytesIO()
-    Image.fromarray(np.hstack([left[:, :-margin], right])).save(file, "PNG")
-    return file.getvalue()
+    return tiles_png(tiles[:32], columns=8)

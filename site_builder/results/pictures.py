@@ -12,12 +12,12 @@ THUMBNAIL_SIDE = 200
 _FAINT = 40
 
 
-def tiles_png(tiles: Floats) -> bytes:
+def tiles_png(tiles: Floats, columns: int | None = None) -> bytes:
     """A sheet whose gaps, and units not yet begun, let the page show through."""
     opacity = np.where(tiles.any(axis=(1, 2), keepdims=True), -1.0, 0.0) * np.ones_like(tiles)
-    alpha = 255 - sheet(opacity)
+    alpha = 255 - sheet(opacity, columns)
     alpha[(alpha > 0) & (alpha < 255)] = _FAINT
-    return _encoded(Image.fromarray(np.dstack([sheet(tiles), alpha])), "PNG")
+    return _encoded(Image.fromarray(np.dstack([sheet(tiles, columns), alpha])), "PNG")
 
 
 def evenly_spaced(tiles: Floats, count: int) -> Floats:
