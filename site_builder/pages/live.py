@@ -3,8 +3,11 @@
 from site_builder.pages.live_data import add_data_sets
 from site_builder.pages.live_settings import settings_table
 from site_builder.pyodide import add_compiler
+from site_builder.results.shelves import TABS
 from site_builder.site import Site
+from wgsl.derivative import BUMP_WIDTH
 from wgsl.describe import describe
+from wgsl.functions import FUNCTIONS
 from wgsl.plans import bundle
 
 FOLDER = "02-live"
@@ -18,4 +21,11 @@ def build(site: Site) -> None:
         "objectives": [describe(method["contrast"]) for method in table["methods"]],
         "kernels": bundle(),
     }
-    site.render(f"{FOLDER}/index.html", "live/index.html", setup=setup)
+    site.render(
+        f"{FOLDER}/index.html",
+        "live/index.html",
+        setup=setup,
+        functions=list(FUNCTIONS),
+        bump_width=BUMP_WIDTH,
+        published_tabs=TABS if site.runs is None else {},
+    )
