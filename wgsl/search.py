@@ -7,12 +7,9 @@ from wgsl.evaluation import run
 from wgsl.program import lower
 from wgsl.tree import Node
 
-REACH = 30.0
-"""Projections of whitened natural patches stay well within this."""
-
 _RIGHT = [k / 20 for k in range(1, 120)] + [6 + k / 4 for k in range(97)]
 NEAR = [-u for u in _RIGHT[::-1]] + [0.0] + _RIGHT
-"""Points from −REACH to REACH, dense where the data are."""
+"""Points from −30 to 30, which whitened patches stay well within; dense where most of them are."""
 
 _TAIL = [35.0, 40.0, 50.0, 60.0, 80.0, 100.0, 150.0, 200.0, 300.0, 500.0, 1000.0]
 FAR = [-u for u in _TAIL[::-1]] + NEAR + _TAIL

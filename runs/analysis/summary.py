@@ -8,14 +8,14 @@ import numpy as np
 from runs.arrays import Array
 from runs.store.gabor_fits import GaborFits
 
-_END_UNITS = 32
-_ALIGNED_DEGREES = 10
+END_UNITS = 32
+ALIGNED_DEGREES = 10
 
 
 def gabor_summary(gabors: GaborFits, begun: Array) -> dict[str, float]:
     """Over the units that were begun, which in a run that diverged may not be all."""
     r2 = gabors.r2[begun]
-    ends = max(1, min(_END_UNITS, len(r2) // 2))
+    ends = max(1, min(END_UNITS, len(r2) // 2))
     from_vertical = np.abs(gabors.orientation[begun] - 90)
     return {
         "median_r2": median(r2),
@@ -23,8 +23,8 @@ def gabor_summary(gabors: GaborFits, begun: Array) -> dict[str, float]:
         "last_r2": median(r2[-ends:]),
         "gabor_share": mean(gabors.is_gabor[begun]),
         "localised_share": mean(gabors.is_localised[begun]),
-        "vertical": (from_vertical <= _ALIGNED_DEGREES).sum(),
-        "horizontal": (from_vertical >= 90 - _ALIGNED_DEGREES).sum(),
+        "vertical": (from_vertical <= ALIGNED_DEGREES).sum(),
+        "horizontal": (from_vertical >= 90 - ALIGNED_DEGREES).sum(),
     }
 
 

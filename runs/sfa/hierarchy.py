@@ -41,11 +41,6 @@ class Hierarchy:
             self.layers_.append(nodes)
         return self
 
-    def transform(self, X: Array) -> Floats:
-        """The top node's outputs."""
-        *_, top = self.staged_transform(X)
-        return top[:, 0]
-
     def staged_transform(self, X: Array) -> Iterator[Floats]:
         """Each layer's outputs, as time × nodes × outputs."""
         below = self._sensed(X)

@@ -9,7 +9,7 @@ import numpy as np
 
 from runs.store import Record, Run
 from site_builder.findings.figures import line
-from site_builder.findings.study import Study, setup
+from site_builder.findings.study import Study, differences, setup
 
 # By chance alone, three seeds all beat three others one time in twenty.
 _FEWEST_SEEDS = 3
@@ -36,7 +36,7 @@ class Condition:
         return float(np.median(self.values[measure]))
 
     def differences(self, other: "Condition") -> set[str]:
-        return {name for name, _ in setup(self.run, "seed") ^ setup(other.run, "seed")}
+        return differences(self.run, other.run) - {"seed"}
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,5 @@
 """Charts and small sheets of tiles, as the templates ask for them."""
 
-import math
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -10,6 +9,7 @@ from runs.arrays import Array, Floats
 from runs.store import Record, Run
 from site_builder.findings.study import score
 from site_builder.results.pictures import evenly_spaced
+from site_builder.results.run_files import numbers
 
 _SHEET_TILES = 16
 
@@ -41,7 +41,8 @@ def sample_tiles(run: Run, which: str) -> Floats | None:
 
 def line(label: str, x: Iterable[Any], y: Iterable[Any], **style: object) -> dict[str, Any]:
     """A series for `lineChart` in web/shared/charts.js."""
-    return {"label": label, "x": _short(x), "y": _short(y), **style}
+    x, y = (numbers(np.array(list(values))) for values in (x, y))
+    return {"label": label, "x": x, "y": y, **style}
 
 
 def across(label: str, records: Sequence[Record], knob: str, metric: str) -> dict[str, Any]:
@@ -53,9 +54,3 @@ def across(label: str, records: Sequence[Record], knob: str, metric: str) -> dic
 def in_order(label: str, r2: Floats) -> dict[str, Any]:
     """A dot for each unit's fit."""
     return line(label, range(1, len(r2) + 1), r2.astype(float).round(2), dots=True, line=False)
-
-
-def _short(values: Iterable[Any]) -> list[float | None]:
-    """Four digits are more than a chart shows, and they keep the page small."""
-    rounded = (math.nan if value is None else float(f"{value:.4g}") for value in values)
-    return [None if not math.isfinite(v) else int(v) if v.is_integer() else v for v in rounded]

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from runs.analysis.summary import ALIGNED_DEGREES
 from runs.store import Record
 from site_builder.findings.figures import activation_order, line, maxima
 from site_builder.findings.finding import NEARLY_ALL, Finding, has_collapsed
@@ -9,7 +10,6 @@ from site_builder.findings.study import Study, score
 from site_builder.findings.wording import shape_name
 
 _AXES = {"vertical": 90, "horizontal": 0}
-_ALIGNED_DEGREES = 10
 # With no preference, a ninth of the units would lie within 10° of any one orientation.
 _FAVOURED_SHARE = 1 / 3
 
@@ -39,7 +39,7 @@ def orientation(study: Study) -> Finding | None:
     run = study.load(upright)
     angle = float(run.gabors.orientation[run.per_unit["utility"].argmax()])
     holds = {
-        "best": abs((angle - _AXES[favourite] + 90) % 180 - 90) <= _ALIGNED_DEGREES,
+        "best": abs((angle - _AXES[favourite] + 90) % 180 - 90) <= ALIGNED_DEGREES,
         "favourite": favours(upright, favourite),
         "turns": all(favours(run, other) and not favours(run, favourite) for run in turned),
     }

@@ -5,6 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from runs.analysis.summary import END_UNITS
 from runs.methods import METHODS
 from runs.methods.contrasts import NAMED
 from runs.store import Record
@@ -25,7 +26,6 @@ from site_builder.results.shelves import TABS
 
 _RECONSTRUCTING = ("agf-residual", "agf-iterated")
 _NOTHING_LEFT = 1e-3
-_END_NEURONS = 32
 
 
 def diversity(study: Study) -> Finding | None:
@@ -34,7 +34,7 @@ def diversity(study: Study) -> Finding | None:
     if not in_turn or len(in_turn[0][1]) < 2:
         return None
     record, r2 = in_turn[0]
-    ends = min(_END_NEURONS, len(r2) // 2)
+    ends = min(END_UNITS, len(r2) // 2)
     firsts = [float(np.median(fits[:ends])) for _, fits in in_turn if len(fits)]
     last = float(np.median(r2[-ends:]))
     holds = {
@@ -99,7 +99,7 @@ def starts(study: Study) -> Finding | None:
         return score(record, "median_agreement") > NEARLY_ALL
 
     holds = {"agree": all(map(agree, mild)), "disagree": not any(map(agree, steep))}
-    early = [np.median(study.load(one).per_unit["agreement"][:_END_NEURONS]) for one in series]
+    early = [np.median(study.load(one).per_unit["agreement"][:END_UNITS]) for one in series]
     curves = [
         across("all neurons", series, "alpha", "median_agreement"),
         line("the first neurons", [one.knobs["alpha"] for one in series], early, dots=True),

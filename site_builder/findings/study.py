@@ -57,7 +57,7 @@ class Study:
         wanted = _ORDINARY | ({"contrast": ""} if "alpha" in records[0].knobs else {}) | conditions
         return sorted(
             (record for record in records if _meets(record, wanted)),
-            key=lambda record: (not has_tiles(record), len(_differences(record, anchor))),
+            key=lambda record: (not has_tiles(record), len(differences(record, anchor))),
         )
 
     def featured(self, method: str, **conditions: Any) -> list[Record]:
@@ -73,7 +73,7 @@ class Study:
         free = dict.fromkeys(_ORDINARY, anything) | {"contrast": anything}
         twins = {_values(record, knobs): record}
         for other in self.all(record.method, record, **free):
-            if _differences(other, record) <= set(knobs):
+            if differences(other, record) <= set(knobs):
                 twins.setdefault(_values(other, knobs), other)
         return [twins[values] for values in sorted(twins)]
 
@@ -89,6 +89,11 @@ class Study:
 def setup(record: Record, *free: str) -> frozenset[tuple[str, Any]]:
     """What two runs share if they differ in these knobs alone."""
     return frozenset((name, value) for name, value in record.knobs.items() if name not in free)
+
+
+def differences(record: Record, other: Record) -> set[str]:
+    """The knobs that both runs have, with different values."""
+    return {name for name, value in record.knobs.items() if other.knobs.get(name, value) != value}
 
 
 def score(record: Record, metric: str) -> float:
@@ -115,7 +120,3 @@ def _meets(record: Record, conditions: dict[str, Any]) -> bool:
 
 def _values(record: Record, knobs: Sequence[str]) -> tuple[Any, ...]:
     return tuple(record.knobs[knob] for knob in knobs)
-
-
-def _differences(record: Record, other: Record) -> set[str]:
-    return {name for name, value in record.knobs.items() if other.knobs.get(name, value) != value}

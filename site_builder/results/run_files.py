@@ -97,14 +97,12 @@ def _warning(run: Run) -> str:
             f"This run diverged at step {count(record.diverged_at)}. "
             "What is shown is its last finite checkpoint."
         )
-    elif record.converged is False and "converged" in run.per_unit:
+    elif record.converged is False:
         converged = run.per_unit["converged"]
         sentences.append(
             f"{count((~converged).sum())} of {count(len(converged))} units used up their steps "
             "without meeting the tolerance."
         )
-    elif record.converged is False:
-        sentences.append("This run used up its steps without converging.")
     if not has_tiles(record):
         sentences.append("Only this run's measures were kept, so it has charts but no tiles.")
     return " ".join(sentences)
