@@ -34,6 +34,7 @@ def own(tmp_path_factory):
     photographs.mkdir()
     for index, image in enumerate(load_images("samples").images[:2]):
         Image.fromarray(np.uint8(255 * image[:120, :150])).save(photographs / f"{index}.png")
+    (photographs / "private-notes.txt").touch()
     folder = tmp_path_factory.mktemp("runs")
     for name, method, knobs, keep in [
         (HOSTILE, "gradient-pursuit", {"contrast": "[u<1]*[u>-1]"}, "full"),
@@ -57,7 +58,7 @@ def own_site(own, build_pages):
 
 @pytest.fixture(scope="session")
 def published_site(build_pages):
-    return build_pages("results", "index")
+    return build_pages("results", "live", "slow", "index")
 
 
 @pytest.fixture

@@ -1,5 +1,6 @@
 """A site of someone's own runs, whatever they are like."""
 
+import json
 import shlex
 import shutil
 from urllib.parse import urlencode
@@ -10,11 +11,19 @@ import pytest
 from runs.data import sources
 from runs.data.sources import MissingData
 from runs.job import Job, run_alone
-from runs.methods import configure
-from runs.store import PUBLISHED, load_run, reduce
+from runs.methods import METHODS, configure
+from runs.refusal import Refusal
+from runs.store import PUBLISHED, load_run, read_record, reduce
 from site_builder.build import build_site
 from site_builder.results.run_files import numbers
 from site_builder.results.shelves import TABS
+
+
+def copy_with_knobs(run, folder, change):
+    """A copy of a run, as a release with other knobs would have recorded it."""
+    file = shutil.copytree(run, folder / run.name) / "run.json"
+    record = json.loads(file.read_bytes())
+    file.write_text(json.dumps(record | {"knobs": change(record["knobs"])}))
 
 
 def test_only_the_methods_that_were_run_have_tabs(own_site, visit):
@@ -40,10 +49,40 @@ def test_names_stay_text(own, own_site, visit):
     assert results.page.locator("img[src=x]").count() == 0
 
 
-def test_the_path_to_the_images_is_not_published(own, own_site):
-    private = own.photographs.parent.name.encode()
+@pytest.mark.parametrize("private", [b"private-folder", b"private-notes"])
+def test_the_path_to_the_images_and_the_files_beside_them_are_not_published(private, own, own_site):
+    assert private in bytes(next(own.photographs.glob("*.txt")))
     files = [path for path in own_site.rglob("*") if path.is_file()]
     assert not [path for path in files if private in path.read_bytes()]
+
+
+def test_a_run_older_than_some_knobs_is_shown_with_their_defaults(own_site, tmp_path):
+    def without_defaults(knobs):
+        return {name: value for name, value in knobs.items() if value != defaults[name]}
+
+    pages = []
+    names = ["im_M128_lr0.01", "agfrec_M64_relu_a2.0", "gpp_M192_logcosh_lr0.3"]
+    for age, change in [("new", dict), ("old", without_defaults)]:
+        for name in names:
+            defaults = vars(METHODS[read_record(PUBLISHED / name).method]())
+            copy_with_knobs(PUBLISHED / name, tmp_path / age, change)
+        out = tmp_path / f"{age}-site"
+        build_site(tmp_path / age, out, pages=["results"], assets=own_site / "assets")
+        pages.append((out / "01-sparse-coding/index.html").read_text())
+    # The page names its data files by their content, so those are the same too.
+    assert pages[0] == pages[1]
+
+
+def test_a_run_with_a_knob_of_a_later_release_is_refused(own, own_site, tmp_path):
+    copy_with_knobs(own.runs / "single", tmp_path, lambda knobs: knobs | {"momentum": 0.9})
+    with pytest.raises(Refusal, match="single has a knob 'momentum'"):
+        build_site(tmp_path, tmp_path / "site", pages=["results"], assets=own_site / "assets")
+
+
+def test_a_data_set_that_no_page_shows_is_not_fetched(own, published_site, tmp_path, monkeypatch):
+    monkeypatch.setitem(sources.DATA_SETS, "olshausen", lambda: pytest.fail("It was loaded."))
+    site = build_site(own.runs / "sound", tmp_path, assets=published_site / "assets")
+    assert "published runs" not in (site / "02-live/index.html").read_text()
 
 
 def test_a_diverged_run_says_where_and_is_not_shown_first(own, own_site, visit):

@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
+import numpy as np
 import pytest
 from PIL import Image
 
@@ -14,9 +15,9 @@ from runs.store import PUBLISHED, list_runs, pack_tiles, read_record
 from site_builder.formats import duration
 from site_builder.results.pictures import THUMBNAIL_SIDE
 from site_builder.results.shelves import TABS, read_shelves
+from tests.live.demo_page import DemoPage
 
 AXE = Path(__file__).parents[2] / "node_modules/axe-core/axe.min.js"
-OTHER_PAGES = ("02-live/", "03-slow-features/")
 PHONE = {"viewport": {"width": 360, "height": 740}, "color_scheme": "dark"}
 LAYOUTS = pytest.mark.parametrize("options", [{}, PHONE], ids=["desktop, light", "phone, dark"])
 
@@ -72,29 +73,58 @@ def test_the_front_page_has_a_run_on_a_slider(options, published_site, open_page
     assert not serious_faults(page, "html")
 
 
-@pytest.mark.parametrize("path", ["", "01-sparse-coding/"])
+@pytest.mark.parametrize("path", ["", "01-sparse-coding/", "02-live/", "03-slow-features/"])
 def test_no_link_is_broken(path, published_site, open_page, serve_folder):
     root = serve_folder(published_site)
     page = open_page(root + path)
     links = page.evaluate(
         "[...document.querySelectorAll('[href], [src]')].map((link) => link.href ?? link.src)"
     )
-    ids = set(
-        re.findall(r' id="([^"]+)"', (published_site / "01-sparse-coding/index.html").read_text())
-    )
+    ids = {
+        file.parent: set(re.findall(r' id="([^"]+)"', file.read_text()))
+        for file in published_site.rglob("index.html")
+    }
     runs = {(TABS[record.method], record.name) for record in list_runs()}
     assert len(links) > 10
     for link in links:
         address = urlsplit(link.removeprefix(root))
         assert not address.netloc, link
-        if address.path in OTHER_PAGES:
-            continue
         target = published_site / address.path
         assert target.is_file() or (target / "index.html").is_file(), link
         tab, _, query = address.fragment.partition("?")
-        assert not tab or tab in ids, link
+        is_settings = address.path == "02-live/" and "=" in tab
+        assert not tab or is_settings or tab in ids[target], link
         if run := re.search("run=([^&]+)", query):
             assert (tab, unquote(run[1])) in runs, link
+
+
+def test_the_front_page_leads_to_the_other_pages(published_site, open_page, serve_folder):
+    page = open_page(serve_folder(published_site))
+    page.get_by_role("link", name="Try your own objective").click()
+    DemoPage(page).reach("ready")
+    page.go_back()
+    page.locator(".cards").get_by_role("link", name="Slow features").click()
+    page.locator("[id='03a'] .chart svg").first.wait_for()
+
+
+def test_the_paper_shows_through_the_gaps_of_every_card(published_site):
+    page = (published_site / "index.html").read_text()
+    cards = re.findall(r'<img src="([^"]+\.png)"', page)
+    assert len(cards) == 3
+    for card in cards:
+        alpha = np.asarray(Image.open(published_site / card).convert("RGBA"))[..., 3]
+        assert (alpha[0].max(), alpha.max()) == (0, 255), card
+
+
+def test_a_run_opens_in_the_live_demo_which_leads_back_to_its_tab(published_site, visit):
+    results = visit(published_site, "#01c?run=ica_M64_gauss")
+    page = results.page
+    results.part("live").click()
+    DemoPage(page).reach("ready")
+    settings = [page.input_value(field) for field in ("#method", "#objective", "#knob-dims")]
+    assert settings == ["fastica", "exp(-u^2/2)", "64"]
+    page.get_by_role("link", name="Tab 01c").click()
+    assert results.ready().name() == "ica_M192_logcosh"
 
 
 def test_even_the_heaviest_tab_is_a_small_download(published_site, open_page, serve_folder):
