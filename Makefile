@@ -28,7 +28,7 @@ lint: .venv/dev.stamp node_modules/.stamp
 # Trains into _runs, which can be resumed, and replaces the published runs only when all are done.
 runs: .venv/site.stamp
 	for battery in runs/batteries/*.toml; do \
-	  $(BIN)/gaborlab battery $$battery --out _runs --backend $(BACKEND) $(OPTIONS) || exit; done
+	  $(BIN)/gaborlab battery $$battery --out _runs --backend $(BACKEND) || exit; done
 	rm -r runs/published/*/
 	mv _runs/*/ runs/published/
 	$(BIN)/python -m runs.sfa.experiments

@@ -19,6 +19,7 @@ from runs.knobs import spell
 from runs.methods import METHODS, Method
 from runs.preparation import Preparer
 from runs.progress import Progress, progress_bar
+from runs.refusal import Refusal
 from runs.store import Keep, Record, Run, check_destination, encode, save
 from runs.training import caveat
 from wgsl import compile_objective
@@ -110,6 +111,16 @@ def summary_line(run: Run) -> str:
     )
     warning = caveat(record.diverged_at, run.per_unit)
     return f"{line}\nNote: {warning}" if warning else line
+
+
+def with_every_knob(record: Record) -> Record:
+    """A knob that is newer than the run had its default."""
+    if record.method not in METHODS:
+        raise Refusal(f"{record.name} is a run of {record.method!r}, which this gaborlab lacks.")
+    defaults = vars(METHODS[record.method]())
+    if unknown := record.knobs.keys() - defaults.keys():
+        raise Refusal(f"{record.name} has a knob {min(unknown)!r}, which this gaborlab lacks.")
+    return replace(record, knobs=defaults | record.knobs)
 
 
 def command_for(record: Record) -> str:

@@ -4,6 +4,7 @@ import json
 import math
 import sys
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -200,7 +201,8 @@ def serve(folder: Path, port: int) -> None:
     """Serve a built site (default _site) to this machine."""
     from site_builder.serve import serve
 
-    serve(folder, port)
+    with suppress(KeyboardInterrupt):
+        serve(folder, port)
 
 
 def _warn(warnings: Iterable[str]) -> None:

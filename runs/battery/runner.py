@@ -15,7 +15,7 @@ from runs.battery import schedule
 from runs.battery.workers import DaskWorkers, LocalWorkers, Workers
 from runs.data.image_set import ImageSet
 from runs.data.sources import load_images
-from runs.job import Job
+from runs.job import Job, with_every_knob
 from runs.progress import progress_bar
 from runs.refusal import Refusal
 from runs.store import check_destination, is_run, read_record, save
@@ -91,10 +91,8 @@ def _is_done(job: Job, folder: Path, images: ImageSet) -> bool:
     if not is_run(folder):
         check_destination(folder)
         return False
-    record = read_record(folder)
-    # A knob that is newer than the run had its default.
-    knobs = asdict(type(job.method)()) | record.knobs
-    stored = {"method": record.method, "images": record.images["fingerprint"], **knobs}
+    record = with_every_knob(read_record(folder))
+    stored = {"method": record.method, "images": record.images["fingerprint"], **record.knobs}
     wanted = {"method": job.method.name, "images": images.fingerprint, **asdict(job.method)}
     if differences := [key for key in wanted if stored.get(key) != wanted[key]]:
         raise Refusal(

@@ -1,4 +1,4 @@
-"""The objectives that have names. Each is signed so that a sparse direction is a maximum."""
+"""The objectives that have names. Each is largest on heavy-tailed projections."""
 
 NAMED = {
     "logcosh": "-log(cosh(u))",

@@ -2,11 +2,12 @@
 
 import string
 from collections import defaultdict
-from dataclasses import asdict, dataclass, replace
-from functools import cache, cached_property
+from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from runs.job import with_every_knob
 from runs.knobs import Knob, knobs_of
 from runs.methods import METHODS, Method
 from runs.refusal import Refusal
@@ -100,7 +101,7 @@ def read_shelves(directory: Path | None) -> list[Shelf]:
     directory = directory or PUBLISHED
     folders, records = {}, defaultdict(list)
     for folder in run_folders(directory):
-        record = _read_with_every_knob(folder)
+        record = with_every_knob(read_record(folder))
         folders[record.name] = folder
         records[record.method].append(record)
     if not folders:
@@ -108,19 +109,3 @@ def read_shelves(directory: Path | None) -> list[Shelf]:
     return [
         Shelf(kind, records[name], folders) for name, kind in METHODS.items() if name in records
     ]
-
-
-def _read_with_every_knob(folder: Path) -> Record:
-    """A knob that is newer than the run had its default."""
-    record = read_record(folder)
-    if record.method not in METHODS:
-        raise Refusal(f"{folder} is a run of {record.method!r}, which this gaborlab lacks.")
-    defaults = _defaults(record.method)
-    if unknown := record.knobs.keys() - defaults.keys():
-        raise Refusal(f"{folder} has a knob {min(unknown)!r}, which this gaborlab lacks.")
-    return replace(record, knobs=defaults | record.knobs)
-
-
-@cache
-def _defaults(method: str) -> dict[str, Any]:
-    return asdict(METHODS[method]())

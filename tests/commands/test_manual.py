@@ -42,7 +42,7 @@ def home(tmp_path_factory):
     return home
 
 
-@pytest.mark.parametrize("page", filter(commands, PAGES), ids=lambda page: page.name)
+@pytest.mark.parametrize("page", list(filter(commands, PAGES)), ids=lambda page: page.name)
 def test_the_commands_work(page, home):
     for words in commands(page):
         words = [re.sub("^~", str(home), word) for word in words]
