@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 from PIL import Image
+from playwright.sync_api import expect
 from skimage import data
 
 from tests.live.demo_page import SMALL, DemoPage
@@ -46,7 +47,8 @@ def test_two_commands_turn_photographs_into_a_site(
     run(programs / "python", "-c", check)
 
     site = serve_folder(tmp_path / "_site")
-    open_page(f"{site}01-sparse-coding/#01c").get_by_text("mine").first.wait_for()
+    tab = open_page(f"{site}01-sparse-coding/#01c").get_by_role("tabpanel")
+    expect(tab).to_contain_text("32 units in 32 dimensions, on photos", timeout=60_000)
     typed = {"contrast": "-log(2 + u^2)"}
     demo = DemoPage(open_page(webgpu=True)).open(f"{site}02-live/", SMALL | typed)
     assert len(demo.run()["basis"]) == SMALL["units"]
