@@ -139,7 +139,7 @@ def _report(outcome: "Outcome") -> None:
 @click.argument("run")
 @click.argument("file", type=PATH)
 def export(run: str, file: Path) -> None:
-    """Write a RUN, by folder or published name, to FILE.npz or FILE.png."""
+    """Write a RUN to FILE.npz or FILE.png. RUN is a folder, or a published name."""
     from runs import store
 
     store.export(store.load_run(run), file)

@@ -5,6 +5,8 @@ from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from typing import Any, ClassVar, TypeAlias, TypeVar
 
+from numpy.linalg import LinAlgError
+
 from runs.arrays import Array, Namespace
 
 S = TypeVar("S")
@@ -46,6 +48,13 @@ class Backend(ABC):
     @abstractmethod
     def replace(self, array: Array, index: Array, value: Array) -> Array:
         """A copy of the array with a new value at one index."""
+
+    def solve(self, matrix: Array, right: Array) -> Array:
+        """matrix⁻¹ right. Not finite if the matrix is singular, so the run counts as diverged."""
+        try:
+            return self.xp.linalg.solve(matrix, right)
+        except LinAlgError:
+            return right * self.xp.nan
 
     def outside(
         self, found: Array, vector_of: Callable[[Array, Array], Array], z: Array, w: Array

@@ -49,7 +49,8 @@ class Infomax(PcaMethod[Array]):
     def view(self, on: Backend, z: Array, w: Array) -> View:
         log_prior = mean_contrast(on, self.contrast, z[:CURVE_PATCHES], w).sum()
         log_likelihood = on.xp.linalg.slogdet(w)[1] + log_prior
-        return View(on.xp.linalg.inv(w).T, {"objective": log_likelihood / self.dims}, filters=w)
+        basis = on.solve(w, on.xp.eye(self.dims, dtype=w.dtype)).T
+        return View(basis, {"objective": log_likelihood / self.dims}, filters=w)
 
     @property
     def shape(self) -> tuple[int, int]:

@@ -56,7 +56,7 @@ class NeuronMethod(PcaMethod[State]):
         power = xp.diagonal(gram)
         scale = xp.sqrt(xp.where(power > 0, power, 1))[:, None]
         system = gram / scale / scale.T + _RIDGE * xp.eye(len(w), dtype=w.dtype)
-        outputs = xp.linalg.solve(system, cross / scale) / scale
+        outputs = on.solve(system, cross / scale) / scale
         return outputs, target - features @ outputs
 
     def correlations(self, on: Backend, z: Array, residual: Array, w: Array) -> Array:

@@ -5,8 +5,12 @@ import pytest
 
 import gaborlab
 from runs import checkpoints
+from runs.backends import open_backend
 from runs.driver import train_on
-from runs.methods import configure
+from runs.job import Job, execute
+from runs.methods import METHODS, configure
+from runs.preparation import Preparer
+from runs.store import encode
 
 
 @pytest.mark.parametrize("length", [1, 7, 100, 101, 500, 20_000, 5_000_000])
@@ -77,3 +81,26 @@ def test_a_run_that_diverges_at_once_keeps_its_start(mixture, method):
 def test_a_gradient_whose_length_overflows_is_divergence_not_standstill(mixture, method):
     with pytest.warns(RuntimeWarning, match="diverged at step 1;"):
         gaborlab.train(method, mixture[0], contrast="1e30*u^4", units=3, steps=5)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("rate", [1e-30, 3, 50, 1e9])
+@pytest.mark.parametrize("name", [name for name, kind in METHODS.items() if hasattr(kind, "rate")])
+def test_any_rate_gives_a_run_that_is_finite_and_can_be_stored(name, rate, samples):
+    sizes = {"patch_size": 8, "patches": 500, "steps": 12, "batch": 20, "units": 6, "interval": 2}
+    knobs = {key: size for key, size in sizes.items() if hasattr(METHODS[name], key)}
+    job = Job("wild", configure(name, knobs | {"rate": rate}), "samples")
+    (run,) = execute([job], samples, open_backend("numpy"), Preparer())
+    assert np.isfinite(run.basis).all()
+    assert np.isfinite(run.r2).all()
+    assert encode(run, "compact")
+
+
+@pytest.fixture(scope="module")
+def samples():
+    return gaborlab.load_images("samples")
+
+
+def test_a_matrix_that_becomes_singular_is_divergence():
+    with pytest.warns(RuntimeWarning, match="diverged"):
+        gaborlab.train("infomax", "samples", rate=50, patches=2000)
