@@ -52,13 +52,12 @@ def execute(
 ) -> list[Run]:
     """The runs of jobs that differ only in their method's `stackable` knobs."""
     methods = [job.method for job in jobs]
-    data = preparer.prepare(methods[0], images).data
-    trainings = train_together(methods, data, on, progress, turn)
+    inputs = [preparer.prepare(method, images) for method in methods]
+    trainings = train_together(methods, inputs[0].data, on, progress, turn)
+    host = on if on.name == "numpy" else open_backend("numpy", threads=1)
     runs = []
-    for job, training in zip(jobs, trainings, strict=True):
+    for job, prepared, training in zip(jobs, inputs, trainings, strict=True):
         method = job.method
-        prepared = preparer.prepare(method, images)
-        host = on if on.name == "numpy" else open_backend("numpy", threads=1)
         with host.session():
             held_out = partial(preparer.held_out, method, images, prepared)
             scores = method.held_out_scores(host, held_out, training.units[-1])

@@ -1,6 +1,9 @@
 """Checkpoints, signs, divergence and convergence."""
 
+from types import SimpleNamespace
+
 import numpy as np
+import psutil
 import pytest
 
 import gaborlab
@@ -104,3 +107,12 @@ def samples():
 def test_a_matrix_that_becomes_singular_is_divergence():
     with pytest.warns(RuntimeWarning, match="diverged"):
         gaborlab.train("infomax", "samples", rate=50, patches=2000)
+
+
+def test_a_finished_run_is_not_refused_for_the_memory_that_it_took(samples, monkeypatch):
+    def take_all_memory(share):
+        monkeypatch.setattr(psutil, "virtual_memory", lambda: SimpleNamespace(available=2**20))
+
+    job = Job("large", configure("fastica", {"dims": 8, "patches": 5000, "steps": 2}), "samples")
+    (run,) = execute([job], samples, open_backend("numpy"), Preparer(), take_all_memory)
+    assert run.steps[-1] == 2
