@@ -2,7 +2,6 @@
 
 import shlex
 import subprocess
-import sys
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -10,9 +9,7 @@ from tempfile import TemporaryDirectory
 
 import psutil
 
-from benchmarks.timing import header, row, timed
-
-GABORLAB = Path(sys.executable).with_name("gaborlab")
+from benchmarks.timing import GABORLAB, header, row, timed
 
 TINY_RUNS = """
 images = "samples"

@@ -7,7 +7,6 @@ import resource
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
@@ -15,6 +14,7 @@ from pathlib import Path
 
 import numpy as np
 
+from benchmarks.timing import GABORLAB, timed
 from runs.arrays import Floats
 from runs.sfa import SFA
 from runs.sfa.polynomial import count_monomials
@@ -60,8 +60,7 @@ def command_seconds(samples: int, channels: int, degree: int) -> float:
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder, "signal.npy")
         np.save(file, random_walks(samples, channels))
-        program = str(Path(sys.executable).with_name("gaborlab"))
-        words = [program, "sfa", str(file), f"--degree={degree}", f"--outputs={OUTPUTS}"]
+        words = [str(GABORLAB), "sfa", str(file), f"--degree={degree}", f"--outputs={OUTPUTS}"]
         return _measure(lambda: subprocess.run(words, check=True, capture_output=True), 0)[0]
 
 
@@ -74,9 +73,7 @@ def _measure(work: Callable[[], object], signal_bytes: int) -> Timing:
     """The best of as many tries as begin within a second."""
     times: list[float] = []
     while sum(times) < 1:
-        start = time.perf_counter()
-        work()
-        times.append(time.perf_counter() - start)
+        times.append(timed(work)[0])
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     return min(times), (peak * (1 if sys.platform == "darwin" else 1024) - signal_bytes) / MB
 

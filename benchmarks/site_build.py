@@ -6,18 +6,16 @@ python -m benchmarks.site_build
 import os
 import shutil
 import subprocess
-import sys
 import tempfile
 from dataclasses import replace
 from itertools import cycle, islice
 from pathlib import Path
 
-from benchmarks.timing import timed
+from benchmarks.timing import GABORLAB, timed
 from runs.job import Job, run_alone
 from runs.methods import configure
 from runs.store import PUBLISHED, Run, encode, load_run, run_folders, save
 
-GABORLAB = Path(sys.executable).with_name("gaborlab")
 FULL_RUNS = 10
 
 

@@ -1,10 +1,14 @@
-"""What the benchmarks share: a clock, and the rows of a Markdown table."""
+"""What the benchmarks share: the command, a clock, and the rows of a Markdown table."""
 
+import sys
 import time
 from collections.abc import Callable
+from pathlib import Path
 from typing import TypeVar
 
 T = TypeVar("T")
+
+GABORLAB = Path(sys.executable).with_name("gaborlab")
 
 
 def timed(work: Callable[[], T], repeats: int = 1) -> tuple[float, T]:

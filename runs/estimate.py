@@ -3,7 +3,6 @@
 import warnings
 from dataclasses import dataclass
 from os import PathLike
-from pathlib import Path
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -52,8 +51,7 @@ def train(
     """Train a method on images, on the name or path of some, or on a samples × features array."""
     if isinstance(data, ImageSet | str | PathLike):
         configured = configure(method, knobs)
-        source = Path(data) if isinstance(data, PathLike) else data
-        images = source if isinstance(source, ImageSet) else load_images(source)
+        images = data if isinstance(data, ImageSet) else load_images(data)
         prepared = Preparer().prepare(configured, images)
     else:
         samples = _read_samples(data)

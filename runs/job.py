@@ -1,6 +1,5 @@
-"""One run from end to end: prepare the data, train, analyse, and say how to do it again."""
+"""One run from end to end: prepare the data, train and analyse."""
 
-import shlex
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import partial
@@ -15,11 +14,9 @@ from runs.data.data_sets import DATA_SETS
 from runs.data.image_set import ImageSet
 from runs.data.sources import load_images
 from runs.driver import NO_WAITING, Turn, train_together
-from runs.knobs import spell
-from runs.methods import METHODS, Method
+from runs.methods import Method
 from runs.preparation import Preparer
 from runs.progress import Progress, progress_bar
-from runs.refusal import Refusal
 from runs.store import Keep, Record, Run, check_destination, encode, save
 from runs.training import caveat
 from wgsl import compile_objective
@@ -110,24 +107,3 @@ def summary_line(run: Run) -> str:
     )
     warning = caveat(record.diverged_at, run.per_unit)
     return f"{line}\nNote: {warning}" if warning else line
-
-
-def with_every_knob(record: Record) -> Record:
-    """A knob that is newer than the run had its default."""
-    if record.method not in METHODS:
-        raise Refusal(f"{record.name} is a run of {record.method!r}, which this gaborlab lacks.")
-    defaults = vars(METHODS[record.method]())
-    if unknown := record.knobs.keys() - defaults.keys():
-        raise Refusal(f"{record.name} has a knob {min(unknown)!r}, which this gaborlab lacks.")
-    return replace(record, knobs=defaults | record.knobs)
-
-
-def command_for(record: Record) -> str:
-    """The shell command that trains a run again. It sets only the knobs that it must."""
-    kind, knobs = METHODS[record.method], record.knobs
-    defaults = asdict(kind()) | kind.fitting_defaults(knobs, knobs["patch_size"] ** 2)
-    words = ["gaborlab", "run", record.method, "--images", record.images["source"]]
-    for name, value in knobs.items():
-        if value != defaults[name]:
-            words += ["--set", f"{name}={spell(value)}"]
-    return shlex.join([*words, "--out", record.name])

@@ -15,9 +15,10 @@ from runs.battery import schedule
 from runs.battery.workers import DaskWorkers, LocalWorkers, Workers
 from runs.data.image_set import ImageSet
 from runs.data.sources import load_images
-from runs.job import Job, with_every_knob
+from runs.job import Job
 from runs.progress import progress_bar
 from runs.refusal import Refusal
+from runs.reproduction import with_every_knob
 from runs.store import check_destination, is_run, read_record, save
 from runs.threads import usable_cores
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from runs.arrays import Array
-from runs.job import command_for
+from runs.reproduction import command_for
 from runs.store import HISTOGRAM_EDGES, Record, Run, pack_tiles
 from runs.store.record_file import read_record_file
 from site_builder.fingerprint import digest, fingerprint

@@ -7,10 +7,10 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from runs.job import with_every_knob
 from runs.knobs import Knob, knobs_of
 from runs.methods import METHODS, Method
 from runs.refusal import Refusal
+from runs.reproduction import with_every_knob
 from runs.store import PUBLISHED, Record, Run, load_run, read_record, run_folders
 from site_builder.formats import duration
 from site_builder.results.glossary import Glossary

@@ -13,8 +13,8 @@ import pytest
 from PIL import Image
 from skimage import data
 
-from runs.job import command_for
 from runs.methods import METHODS, configure
+from runs.reproduction import command_for
 from runs.store import list_runs, load_run
 from tests.command_line import GABORLAB, gaborlab, refusal
 
