@@ -31,7 +31,7 @@ runs: .venv/site.stamp
 	  $(BIN)/gaborlab battery $$battery --out _runs --backend $(BACKEND) || exit; done
 	rm -r runs/published/*/
 	mv _runs/*/ runs/published/
-	$(BIN)/python -m runs.sfa.experiments
+	$(BIN)/python -m gaborlab.sfa.experiments
 
 bench: .venv/bench.stamp site
 	$(BIN)/python -m benchmarks $(ONLY)

@@ -1,4 +1,4 @@
-"""Puts the templates and the bundled browser files into the wheel, whose users need no Node."""
+"""Puts the templates, the published runs and the bundled browser files into the wheel."""
 
 import shutil
 import subprocess
@@ -19,3 +19,4 @@ class BrowserFiles(BuildHookInterface[Any]):
             subprocess.run([npm, "ci", "--ignore-scripts"], cwd=self.root, check=True)
         subprocess.run([npm, "run", "--silent", "build"], cwd=self.root, check=True)
         build_data["force_include"]["templates"] = "site_builder/templates"
+        build_data["force_include"]["runs/published"] = "gaborlab/published"

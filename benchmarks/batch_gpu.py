@@ -14,13 +14,13 @@ import torch
 
 from benchmarks import eager_torch
 from benchmarks.timing import timed
-from runs.arrays import Floats
-from runs.backends import open_backend
-from runs.data.sources import load_images
-from runs.driver import train_on
-from runs.methods import configure
-from runs.preparation import Preparer
-from runs.random import Stream, integers, random_directions
+from gaborlab.backends import open_backend
+from gaborlab.common.arrays import Floats
+from gaborlab.common.random import Stream, integers, random_directions
+from gaborlab.data.sources import load_images
+from gaborlab.methods import configure
+from gaborlab.training.driver import train_on
+from gaborlab.training.preparation import Preparer
 
 DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
 

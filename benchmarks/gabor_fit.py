@@ -11,9 +11,9 @@ from scipy.optimize import least_squares
 from threadpoolctl import threadpool_limits
 
 from benchmarks.timing import timed
-from runs.analysis import fit_gabors, gabor_descent
-from runs.analysis.gabor_starts import STARTS, starting_points
-from runs.arrays import Array
+from gaborlab.analysis import fit_gabors, gabor_descent
+from gaborlab.analysis.gabor_starts import STARTS, starting_points
+from gaborlab.common.arrays import Array
 
 ROOT = Path(__file__).parents[1]
 TILES = 256

@@ -13,11 +13,11 @@ from sklearn.decomposition import FastICA
 
 import gaborlab
 from benchmarks.timing import header, row, timed
-from runs.arrays import Floats
-from runs.backends import open_backend
-from runs.data.whitening import principal_components
-from runs.driver import train_on
-from runs.methods import configure
+from gaborlab.backends import open_backend
+from gaborlab.common.arrays import Floats
+from gaborlab.data.whitening import principal_components
+from gaborlab.methods import configure
+from gaborlab.training.driver import train_on
 
 PATCHES, DIMS, INFOMAX_DIMS = 100_000, 192, 128
 ITERATIONS = 200
@@ -35,13 +35,13 @@ def median_r2(basis: Floats) -> str:
 
 def fastica(patches: Floats) -> None:
     z = principal_components(patches).space(DIMS).project(patches)
-    on, method = open_backend("numpy"), configure("fastica", {})
+    backend, method = open_backend("numpy"), configure("fastica", {})
     w, u = method.start(z), np.empty_like(z)
     floor, _ = timed(lambda: np.matmul(z, w.T, out=u).T @ z, repeats=10)
-    with on.session():
+    with backend.session():
         for time in range(20):
-            w = method.step(on, z, w, time)
-        step, _ = timed(lambda: method.step(on, z, w, 0), repeats=10)
+            w = method.step(backend, z, w, time)
+        step, _ = timed(lambda: method.step(backend, z, w, 0), repeats=10)
     header("`fastica`, one iteration", "ms", "× the products")
     row("its two matrix products alone", f"{1e3 * floor:.0f}", 1)
     row("gaborlab", f"{1e3 * step:.0f}", f"{step / floor:.2f}")

@@ -13,7 +13,7 @@ from playwright.sync_api import Page
 from benchmarks.browser import visiting
 from benchmarks.live_plain import plain_bundle
 from benchmarks.live_runs import DEMO, browser_request
-from runs.methods import configure
+from gaborlab.methods import configure
 from wgsl.plans import bundle
 
 ROOT = Path(__file__).parents[1]

@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 
 from benchmarks.live_runs import DEMO, hardware, start_live, timed
-from runs.analysis import fit_gabors
-from runs.arrays import Floats
-from runs.data.sources import load_images
-from runs.methods import configure
-from runs.preparation import Prepared, Preparer
-from runs.store import PUBLISHED, list_runs
+from gaborlab.analysis import fit_gabors
+from gaborlab.common.arrays import Floats
+from gaborlab.data.sources import load_images
+from gaborlab.methods import PLANS, configure
+from gaborlab.store import PUBLISHED, list_runs
+from gaborlab.training.preparation import Prepared, Preparer
 from wgsl.plans import bundle
 
 
@@ -25,7 +25,7 @@ def shown_runs() -> dict[str, Any]:
     print("|---|---|---|---|---|---|")
     images, preparer, measured = load_images("olshausen"), Preparer(), {}
     for record in list_runs():
-        if "shown" not in record.tags or record.method not in bundle()["methods"]:
+        if "shown" not in record.tags or record.method not in bundle(PLANS)["methods"]:
             continue
         method = configure(record.method, record.knobs)
         prepared = preparer.prepare(method, images)

@@ -5,6 +5,7 @@ Its third kernel is our own, so only the two passes over the data differ.
 
 from typing import Any
 
+from gaborlab.methods import PLANS
 from wgsl.plans import bundle
 from wgsl.plans.formulas import M, N, ceiling
 from wgsl.plans.kernels import SOURCES
@@ -62,7 +63,7 @@ fn main(@builtin(local_invocation_index) thread: u32, @builtin(workgroup_id) gro
 def plain_bundle() -> dict[str, Any]:
     """The bundle, with the rival in the place of gradient pursuit."""
     SOURCES.update(plain_project=_SHARED + _PROJECT, plain_gradient=_SHARED + _GRADIENT)
-    plan, ours = Plan(), bundle()
+    plan, ours = Plan(), bundle(PLANS)
     samples = Matrix("samples", padded(plan, N), padded(plan, M))
     sizes = {"N": N, "M": M, "STRIDE": samples.rows}
     plan.buffer("slopes", N)

@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from runs.arrays import Floats
-from runs.methods import Method
-from runs.random import random_directions
+from gaborlab.common.arrays import Floats
+from gaborlab.common.random import random_directions
+from gaborlab.methods import PLANS, Method
 from wgsl import compile_objective
-from wgsl.plans import bundle, executor
+from wgsl.plans import executor
 
 DEMO = {"patches": 50_000, "dims": 64, "rate": 1}
 """The knobs of gradient pursuit that the live page opens with."""
@@ -23,12 +23,12 @@ def starts_of(method: Method[Any]) -> Floats:
 
 
 def objective_of(method: Any) -> str:
-    return compile_objective(method.sigma if method.name == "agf" else method.contrast).wgsl
+    return compile_objective(method.objective).wgsl
 
 
 def start_live(method: Method[Any], data: Any, **forced: float) -> executor.Run:
     upload = executor.images if method.name == "sparsenet" else executor.samples
-    plan, objective = bundle()["methods"][method.name], objective_of(method)
+    plan, objective = PLANS[method.name].as_data(), objective_of(method)
     return executor.start(
         plan, objective, upload(data), starts_of(method), asdict(method), **forced
     )

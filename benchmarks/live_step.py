@@ -10,10 +10,10 @@ import torch
 
 from benchmarks.live_plain import plain_bundle
 from benchmarks.live_runs import DEMO, hardware, objective_of, start_live, starts_of, timed
-from runs.arrays import Floats
-from runs.data.sources import load_or_samples
-from runs.methods import configure
-from runs.preparation import Preparer
+from gaborlab.common.arrays import Floats
+from gaborlab.data.sources import load_or_samples
+from gaborlab.methods import configure
+from gaborlab.training.preparation import Preparer
 from wgsl.plans import executor
 from wgsl.plans.plan import Plan, dispatch
 

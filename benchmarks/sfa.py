@@ -15,9 +15,9 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.timing import GABORLAB, timed
-from runs.arrays import Floats
-from runs.sfa import SFA
-from runs.sfa.polynomial import count_monomials
+from gaborlab.common.arrays import Floats
+from gaborlab.sfa import SFA
+from gaborlab.sfa.polynomial import count_monomials
 
 # Samples, channels, degree, and whether the rival's expanded copy fits in memory.
 CASES = [

@@ -11,7 +11,7 @@ from playwright.sync_api import Page
 
 from benchmarks.browser import visiting
 from site_builder.results.links import run_href
-from site_builder.results.shelves import read_shelves
+from site_builder.results.method_groups import read_groups
 
 _ALL_DRAWN = "[role=tabpanel]:not([hidden]) [data-part=charts] svg"
 _BYTES = """async () => {
@@ -42,14 +42,14 @@ def first_sheet_bytes(page: Page, address: str) -> int:
 
 
 def main(folder: Path) -> None:
-    shelves = read_shelves(None)
-    featured = (record for shelf in shelves for record in shelf.featured if "dims" in record.knobs)
+    groups = read_groups(None)
+    featured = (record for group in groups for record in group.featured if "dims" in record.knobs)
     # A move costs a product of the units with the principal axes.
     costliest = max(featured, key=lambda run: (run.metrics["units"] or 0) * run.knobs["dims"])
     print("| run | tiles | first visit, MB (goal 1.5) | slider move, ms | slowest (goal 16) |")
     print("|---|---|---|---|---|")
     with visiting(folder) as (browser, url):
-        for record in [*(shelf.shown for shelf in shelves), costliest]:
+        for record in [*(group.shown for group in groups), costliest]:
             page = browser.new_page()
             size = first_sheet_bytes(page, f"{url}01-sparse-coding/{run_href(record)}")
             moves = page.evaluate(_MOVES)

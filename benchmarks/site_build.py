@@ -12,9 +12,9 @@ from itertools import cycle, islice
 from pathlib import Path
 
 from benchmarks.timing import GABORLAB, timed
-from runs.job import Job, run_alone
-from runs.methods import configure
-from runs.store import PUBLISHED, Run, encode, load_run, run_folders, save
+from gaborlab.methods import configure
+from gaborlab.store import PUBLISHED, Run, encode, load_run, run_folders, save
+from gaborlab.training.job import Job, run_alone
 
 FULL_RUNS = 10
 

@@ -16,8 +16,8 @@ from sporco.dictlrn.bpdndl import BPDNDictLearn
 
 import gaborlab
 from benchmarks.timing import header, row, timed
-from runs.arrays import Floats
-from runs.data.image_set import ImageSet
+from gaborlab.common.arrays import Floats
+from gaborlab.data.image_set import ImageSet
 
 TARGET = 0.9
 PATIENCE = 60

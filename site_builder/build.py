@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
 
-from runs.data.data_sets import DATA_SETS
-from runs.refusal import Refusal
-from runs.store import PUBLISHED, list_runs
+from gaborlab.common.refusal import Refusal
+from gaborlab.data.data_sets import DATA_SETS
+from gaborlab.store import PUBLISHED, list_runs
 from site_builder.fingerprint import digests, fingerprint
 from site_builder.output import open_output
 from site_builder.paths import ASSETS, PACKAGE, ROOT, TEMPLATES
@@ -48,7 +48,7 @@ def build_site(
 
 def _inputs(site: Site, pages: Sequence[str]) -> str:
     """Changes whenever the site would."""
-    code = (*sorted(PACKAGE.rglob("*.py")), TEMPLATES, ROOT / "runs", ROOT / "wgsl")
+    code = (*sorted(PACKAGE.rglob("*.py")), TEMPLATES, ROOT / "gaborlab", PUBLISHED, ROOT / "wgsl")
     records = list_runs(site.runs or PUBLISHED) if "results" in pages else []
     sources = {record.images["source"] for record in records}
     sources.update(site.live_data_sets if "live" in pages else ())

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from runs.refusal import Refusal
+from gaborlab.common.refusal import Refusal
 from site_builder.fingerprint import digest, digests
 
 _STATE = ".gaborlab"

@@ -12,7 +12,7 @@ from functools import partial
 from pathlib import Path
 
 import wgsl
-from runs.refusal import Refusal
+from gaborlab.common.refusal import Refusal
 from site_builder.fingerprint import digest
 from site_builder.site import Files, Site
 from wgsl.describe import describe

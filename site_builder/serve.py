@@ -4,7 +4,7 @@ from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
-from runs.refusal import Refusal
+from gaborlab.common.refusal import Refusal
 
 HOST = "127.0.0.1"
 

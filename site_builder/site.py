@@ -13,10 +13,10 @@ from typing import Any
 from jinja2 import Environment
 from platformdirs import user_cache_path
 
-from runs.data.image_set import ImageSet
-from runs.data.sources import load_or_samples
-from runs.refusal import Refusal
-from runs.store import atomic
+from gaborlab.common.refusal import Refusal
+from gaborlab.data.image_set import ImageSet
+from gaborlab.data.sources import load_or_samples
+from gaborlab.store import atomic
 from site_builder.fingerprint import digest, fingerprint
 from site_builder.paths import ASSETS
 from site_builder.templating import environment

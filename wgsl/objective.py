@@ -11,9 +11,9 @@ from wgsl.emit import javascript_source, wgsl_source
 from wgsl.errors import ObjectiveError
 from wgsl.evaluation import ArrayFunction, array_function, run
 from wgsl.mathml import typeset
-from wgsl.meaning import Reader
 from wgsl.parser import parse
 from wgsl.program import Program, lower
+from wgsl.reader import Reader
 from wgsl.stable import stable
 from wgsl.tree import Node
 

@@ -4,7 +4,7 @@ import tomllib
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from site_builder.findings import gradients, neurons, origins, residuals, sparse_coding
+from site_builder.findings import gradients, ingredients, neurons, residuals, sparse_coding
 from site_builder.findings.finding import Finding
 from site_builder.findings.study import Study
 from site_builder.paths import TEMPLATES
@@ -12,11 +12,11 @@ from site_builder.paths import TEMPLATES
 CHECKS: dict[str, Callable[[Study], Finding | None]] = {
     check.__name__: check
     for check in (
-        origins.every_method,
-        origins.no_model,
-        origins.mild_power,
-        origins.exponent,
-        origins.whitening,
+        ingredients.every_method,
+        ingredients.no_model,
+        ingredients.mild_power,
+        ingredients.exponent,
+        ingredients.whitening,
         neurons.collapse,
         neurons.orientation,
         neurons.constant_target,

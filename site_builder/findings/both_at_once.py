@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from runs.methods.contrasts import NAMED
-from runs.store import Run
+from gaborlab.methods.contrasts import NAMED
+from gaborlab.store import Run
 from site_builder.findings.conditions import Change, Condition, conditions, scatter
 from site_builder.findings.figures import activation_order
 from site_builder.findings.finding import is_diverse, is_gabor

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from runs.store import Record, Run
+from gaborlab.store import Record, Run
 from site_builder.findings.figures import line
 from site_builder.findings.study import Study, differences, setup
 

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from runs.arrays import Array, Floats
-from runs.store import Record, Run
+from gaborlab.common.arrays import Array, Floats
+from gaborlab.store import Record, Run
 from site_builder.findings.study import score
 from site_builder.results.pictures import evenly_spaced
 from site_builder.results.run_files import numbers

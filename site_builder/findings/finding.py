@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
-from runs.store import Record
-from runs.store.gabor_fits import GABOR_R2
+from gaborlab.analysis.gabor_fits import GABOR_R2
+from gaborlab.store import Record
 from site_builder.findings.study import score
 
 SAME_FIT = 0.05

@@ -5,8 +5,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from runs.methods.contrasts import NAMED
-from runs.store import Record
+from gaborlab.methods.contrasts import NAMED
+from gaborlab.store import Record
 from site_builder.findings.figures import across
 from site_builder.findings.finding import (
     NEARLY_ALL,

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from runs.store import Run
+from gaborlab.store import Run
 from site_builder.findings.conditions import Change, Condition, conditions, scatter
 from site_builder.findings.figures import line, maxima
 from site_builder.findings.study import Study, setup

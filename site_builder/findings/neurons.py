@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from runs.analysis.summary import ALIGNED_DEGREES
-from runs.store import Record
+from gaborlab.analysis.summary import ALIGNED_DEGREES
+from gaborlab.store import Record
 from site_builder.findings.figures import activation_order, line, maxima
 from site_builder.findings.finding import NEARLY_ALL, Finding, has_collapsed
 from site_builder.findings.study import Study, score

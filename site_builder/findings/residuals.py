@@ -5,11 +5,11 @@ from itertools import pairwise
 
 import numpy as np
 
-from runs.analysis.summary import END_UNITS
-from runs.methods import METHODS
-from runs.methods.contrasts import NAMED
-from runs.store import Record
-from runs.store.gabor_fits import GABOR_R2
+from gaborlab.analysis.gabor_fits import GABOR_R2
+from gaborlab.analysis.summary import END_UNITS
+from gaborlab.methods import METHODS
+from gaborlab.methods.contrasts import NAMED
+from gaborlab.store import Record
 from site_builder.findings.figures import across, activation_order, in_order, line
 from site_builder.findings.finding import (
     NEARLY_ALL,
@@ -22,7 +22,7 @@ from site_builder.findings.finding import (
     is_gabor,
 )
 from site_builder.findings.study import Study, score
-from site_builder.results.shelves import TABS
+from site_builder.results.method_groups import TABS
 
 _RECONSTRUCTING = ("agf-residual", "agf-iterated")
 _NOTHING_LEFT = 1e-3

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from runs.store import Record
+from gaborlab.store import Record
 from site_builder.findings.finding import SAME_SHARE, Finding, fits_as_well
 from site_builder.findings.study import Study, score
 

@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
-from runs.store import Record, Run
-from site_builder.results.shelves import Shelf, has_tiles
+from gaborlab.store import Record, Run
+from site_builder.results.method_groups import MethodGroup, has_tiles
 
 # A run with another value is a control or an experiment, and is chosen only when asked for.
 _ORDINARY = {
@@ -37,9 +37,9 @@ class Study:
         self._loaded: dict[str, Run] = {}
 
     @classmethod
-    def of(cls, shelves: Sequence[Shelf]) -> "Study":
-        by_method = {shelf.method.name: shelf for shelf in shelves}
-        records = (record for shelf in shelves for record in shelf.records)
+    def of(cls, groups: Sequence[MethodGroup]) -> "Study":
+        by_method = {group.method.name: group for group in groups}
+        records = (record for group in groups for record in group.records)
         return cls(records, lambda record: by_method[record.method].load(record))
 
     def load(self, record: Record) -> Run:

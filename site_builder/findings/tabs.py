@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 
 from markupsafe import Markup
 
-from runs.store import Record
-from runs.store.gabor_fits import GABOR_R2
+from gaborlab.analysis.gabor_fits import GABOR_R2
+from gaborlab.store import Record
 from site_builder.findings import wording
 from site_builder.findings.answers import topics
 from site_builder.findings.both_at_once import both_at_once
@@ -16,9 +16,9 @@ from site_builder.findings.finding import NEARLY_ALL, SAME_FIT, SAME_SHARE
 from site_builder.findings.maxima_count import maxima_count
 from site_builder.findings.study import Study
 from site_builder.results.links import run_href, run_link
+from site_builder.results.method_groups import MethodGroup
 from site_builder.results.pictures import tiles_png
 from site_builder.results.run_files import FOLDER
-from site_builder.results.shelves import Shelf
 from site_builder.site import Site
 
 _STANDARDS = {"fit": SAME_FIT, "share": SAME_SHARE, "gabor": GABOR_R2, "nearly_all": NEARLY_ALL}
@@ -30,9 +30,9 @@ class Tab(NamedTuple):
     content: Markup
 
 
-def conclusion_tabs(site: Site, shelves: Sequence[Shelf]) -> list[Tab]:
+def conclusion_tabs(site: Site, groups: Sequence[MethodGroup]) -> list[Tab]:
     """A tab is left out if the runs can answer none of its questions."""
-    study = Study.of(shelves)
+    study = Study.of(groups)
     tabs = []
     if findings := topics(study):
         content = render_tab(site, study, "results/findings.html", findings=findings)

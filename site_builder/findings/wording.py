@@ -6,9 +6,9 @@ from functools import cache
 
 from markupsafe import Markup
 
-from runs.methods import METHODS
-from runs.methods.contrasts import NAMED
-from runs.store import Record
+from gaborlab.methods import METHODS
+from gaborlab.methods.contrasts import NAMED
+from gaborlab.store import Record
 from site_builder.formats import FILTERS, MISSING, fixed, setting
 from site_builder.prose import literal
 from site_builder.results.glossary import Glossary

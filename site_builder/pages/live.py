@@ -1,9 +1,10 @@
 """Page 02, the live demo."""
 
-from site_builder.pages.live_data import add_data_sets
-from site_builder.pages.live_settings import settings_table
+from gaborlab.methods import PLANS
+from site_builder.live.data import add_data_sets
+from site_builder.live.table import settings_table
 from site_builder.pyodide import add_compiler
-from site_builder.results.shelves import TABS
+from site_builder.results.method_groups import TABS
 from site_builder.site import Site
 from wgsl.derivative import BUMP_WIDTH
 from wgsl.describe import describe
@@ -19,7 +20,7 @@ def build(site: Site) -> None:
         "table": table,
         "compiler": add_compiler(site),
         "objectives": [describe(method["contrast"]) for method in table["methods"]],
-        "kernels": bundle(),
+        "kernels": bundle(PLANS),
     }
     site.render(
         f"{FOLDER}/index.html",

@@ -4,15 +4,15 @@ import json
 from dataclasses import dataclass
 from typing import Any
 
-from runs.store import PUBLISHED
+from gaborlab.store import PUBLISHED
 from site_builder.findings.tabs import conclusion_tabs
-from site_builder.pages.live_settings import live_link
+from site_builder.live.links import live_link
 from site_builder.results.data_sets import data_sets
 from site_builder.results.glossary import page_of
 from site_builder.results.links import run_link
+from site_builder.results.method_groups import MethodGroup, has_tiles, read_groups, time_text
 from site_builder.results.pictures import evenly_spaced, tiles_png
 from site_builder.results.run_files import FOLDER, write_run
-from site_builder.results.shelves import Shelf, has_tiles, read_shelves, time_text
 from site_builder.results.sweeps import sweep
 from site_builder.results.variants import catalogue
 from site_builder.site import Site, json_bytes
@@ -23,7 +23,7 @@ _LIVE_TIMES = PUBLISHED / "live-times.json"
 
 @dataclass(frozen=True)
 class Tab:
-    shelf: Shelf
+    group: MethodGroup
     page: str
     catalogue: str
     """The file from which the tab's script learns of its runs, and what to call their measures."""
@@ -33,22 +33,22 @@ class Tab:
 
 
 def build(site: Site) -> None:
-    shelves = read_shelves(site.runs)
+    groups = read_groups(site.runs)
     tabs, comparable = [], []
-    for shelf in shelves:
-        files = {record.name: write_run(site, shelf, record) for record in shelf.records}
-        tabs.append(_tab(site, shelf, files))
-        runs = {record.name: files[record.name] for record in shelf.records if has_tiles(record)}
+    for group in groups:
+        files = {record.name: write_run(site, group, record) for record in group.records}
+        tabs.append(_tab(site, group, files))
+        runs = {record.name: files[record.name] for record in group.records if has_tiles(record)}
         if runs:
-            title, shown = f"{shelf.tab} {shelf.method.title}", shelf.shown.name
+            title, shown = f"{group.tab} {group.method.title}", group.shown.name
             comparable.append({"title": title, "shown": shown, "files": list(runs.items())})
     site.render(
         "01-sparse-coding/index.html",
         "results/index.html",
         tabs=tabs,
-        conclusions=conclusion_tabs(site, shelves),
-        run_count=sum(len(shelf.records) for shelf in shelves),
-        data_sets=data_sets(site, shelves),
+        conclusions=conclusion_tabs(site, groups),
+        run_count=sum(len(group.records) for group in groups),
+        data_sets=data_sets(site, groups),
         comparable=comparable and site.write_named(FOLDER, ".json", json_bytes(comparable)),
         live_times=_live_times(site),
         run_link=run_link,
@@ -65,17 +65,17 @@ def _live_times(site: Site) -> dict[str, Any] | None:
     return {"hardware": measured["hardware"], "seconds": seconds}
 
 
-def _tab(site: Site, shelf: Shelf, files: dict[str, str]) -> Tab:
-    shown, basis = shelf.shown, shelf.shown_run.basis
-    contents = catalogue(shelf, files) | {
-        "order": shelf.method.order,
-        "curves": shelf.glossary.entries["curves"],
-        "units": shelf.glossary.entries["units"],
-        "sweep": sweep(shelf),
+def _tab(site: Site, group: MethodGroup, files: dict[str, str]) -> Tab:
+    shown, basis = group.shown, group.shown_run.basis
+    contents = catalogue(group, files) | {
+        "order": group.method.order,
+        "curves": group.glossary.entries["curves"],
+        "units": group.glossary.entries["units"],
+        "sweep": sweep(group),
     }
     picture = None
     if basis is not None:
         picture = site.write_named(FOLDER, ".png", tiles_png(evenly_spaced(basis, _OVERVIEW_TILES)))
     live = live_link(shown.method, shown.knobs, shown.images["name"])
     file = site.write_named(FOLDER, ".json", json_bytes(contents))
-    return Tab(shelf, page_of(shown.method), file, contents["sweep"] is not None, picture, live)
+    return Tab(group, page_of(shown.method), file, contents["sweep"] is not None, picture, live)

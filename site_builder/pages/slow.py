@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from runs.sfa.experiments.results import Result, load_results
+from gaborlab.sfa.experiments.results import Result, load_results
 from site_builder.results.pictures import tiles_png
 from site_builder.site import Site
 

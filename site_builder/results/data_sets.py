@@ -6,16 +6,15 @@ from typing import Any
 
 import numpy as np
 
-from runs.data.data_sets import DATA_SETS
-from runs.data.image_set import ImageSet
-from runs.data.patches import patch_grid, sample_patches
-from runs.data.sources import load_images
-from runs.refusal import Refusal
-from runs.store import Record, Run
-from runs.store.run import as_tiles
+from gaborlab.common.refusal import Refusal
+from gaborlab.data.data_sets import DATA_SETS
+from gaborlab.data.image_set import ImageSet
+from gaborlab.data.patches import as_tiles, patch_grid, sample_patches
+from gaborlab.data.sources import load_images
+from gaborlab.store import Record, Run
+from site_builder.results.method_groups import MethodGroup
 from site_builder.results.pictures import thumbnail_jpeg, tiles_png
 from site_builder.results.run_files import FOLDER, numbers
-from site_builder.results.shelves import Shelf
 from site_builder.site import Site
 
 MOST_DATA_SETS = 6
@@ -47,14 +46,14 @@ class DataSet:
     """Of a random direction among the pixels, if a run worked there."""
 
 
-def data_sets(site: Site, shelves: list[Shelf]) -> list[DataSet]:
+def data_sets(site: Site, groups: list[MethodGroup]) -> list[DataSet]:
     """The most used first."""
-    everything = [(shelf, record) for shelf in shelves for record in shelf.records]
+    everything = [(group, record) for group in groups for record in group.records]
     uses = Counter(record.images["fingerprint"] for _, record in everything)
     described = []
     for fingerprint, _ in uses.most_common(MOST_DATA_SETS):
         runs = [pair for pair in everything if pair[1].images["fingerprint"] == fingerprint]
-        shelf, record = max(runs, key=lambda pair: _typicality(*pair))
+        group, record = max(runs, key=lambda pair: _typicality(*pair))
         size = record.knobs["patch_size"]
         in_pixels = (
             run.metrics.get("random_kurtosis")
@@ -66,15 +65,15 @@ def data_sets(site: Site, shelves: list[Shelf]) -> list[DataSet]:
         )
         pictures = _pictures(site, record)
         described.append(
-            DataSet(record, pictures, _spectrum(shelf.load(record)), next(in_pixels, None))
+            DataSet(record, pictures, _spectrum(group.load(record)), next(in_pixels, None))
         )
     return described
 
 
-def _typicality(shelf: Shelf, record: Record) -> tuple[object, ...]:
+def _typicality(group: MethodGroup, record: Record) -> tuple[object, ...]:
     knobs = record.knobs
     upright = knobs["orientation"] == "upright"
-    return "dims" in knobs, upright, record is shelf.shown, knobs.get("dims", 0)
+    return "dims" in knobs, upright, record is group.shown, knobs.get("dims", 0)
 
 
 def _spectrum(run: Run) -> dict[str, Any] | None:

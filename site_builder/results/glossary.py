@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from runs.store import Record
+from gaborlab.store import Record
 from site_builder.formats import FILTERS
 from site_builder.paths import TEMPLATES
 

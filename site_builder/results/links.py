@@ -4,9 +4,9 @@ from urllib.parse import urlencode
 
 from markupsafe import Markup
 
-from runs.store import Record
+from gaborlab.store import Record
 from site_builder.prose import literal
-from site_builder.results.shelves import TABS
+from site_builder.results.method_groups import TABS
 
 _FORMAT = 1
 

@@ -5,8 +5,8 @@ import io
 import numpy as np
 from PIL import Image
 
-from runs.arrays import Floats
-from runs.store import sheet
+from gaborlab.common.arrays import Floats
+from gaborlab.store import sheet
 
 THUMBNAIL_SIDE = 200
 _FAINT = 40

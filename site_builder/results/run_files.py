@@ -6,15 +6,16 @@ from typing import Any
 
 import numpy as np
 
-from runs.arrays import Array
-from runs.reproduction import command_for
-from runs.store import HISTOGRAM_EDGES, Record, Run, pack_tiles
-from runs.store.record_file import read_record_file
+from gaborlab.analysis.projections import HISTOGRAM_EDGES
+from gaborlab.common.arrays import Array
+from gaborlab.store import Record, Run, pack_tiles
+from gaborlab.store.record_file import read_record_file
+from gaborlab.training.reproduction import command_for
 from site_builder.fingerprint import digest, fingerprint
 from site_builder.formats import count, duration, setting
-from site_builder.pages.live_settings import live_link
+from site_builder.live.links import live_link
 from site_builder.paths import ROOT
-from site_builder.results.shelves import Shelf, has_tiles
+from site_builder.results.method_groups import MethodGroup, has_tiles
 from site_builder.site import Site, json_bytes
 from wgsl import compile_objective
 
@@ -23,11 +24,11 @@ FOLDER = "01-sparse-coding/data"
 _CONTRAST_POINTS = 801
 
 
-def write_run(site: Site, shelf: Shelf, record: Record) -> str:
+def write_run(site: Site, group: MethodGroup, record: Record) -> str:
     """Returns the name of the file of numbers, which names the file of tiles."""
-    run = shelf.load(record)
-    tiles = write_tiles(site, shelf, run) if has_tiles(record) else None
-    glossary = shelf.glossary
+    run = group.load(record)
+    tiles = write_tiles(site, group, run) if has_tiles(record) else None
+    glossary = group.glossary
     link = live_link(record.method, record.knobs, record.images["name"])
     # The path to someone's images is no business of the site's visitors.
     without_path = replace(record, images=record.images | {"source": record.images["name"]})
@@ -37,8 +38,8 @@ def write_run(site: Site, shelf: Shelf, record: Record) -> str:
         "size": run.gabors.size,
         "hasHistory": run.has_history,
         "steps": record.steps,
-        "timeLabel": shelf.method.time_label,
-        "line": _line(shelf, record),
+        "timeLabel": group.method.time_label,
+        "line": _line(group, record),
         "scores": [
             (glossary.metric_label(name), glossary.metric_text(name, record))
             for name in glossary.metrics
@@ -55,9 +56,9 @@ def write_run(site: Site, shelf: Shelf, record: Record) -> str:
     return site.write_named(FOLDER, ".json", json_bytes(details))
 
 
-def write_tiles(site: Site, shelf: Shelf, run: Run) -> str:
+def write_tiles(site: Site, group: MethodGroup, run: Run) -> str:
     """Compressing a full run is slow, so the file is named for its inputs, and is reused."""
-    stored = read_record_file(shelf.folders[run.name]).tensors.name
+    stored = read_record_file(group.folders[run.name]).tensors.name
     name = f"{fingerprint(stored, _packing_code())[:16]}.npz"
     path = f"{FOLDER}/{name}"
     if not (site.folder / path).exists():
@@ -67,7 +68,7 @@ def write_tiles(site: Site, shelf: Shelf, run: Run) -> str:
 
 @cache
 def _packing_code() -> list[str]:
-    return [digest(path.read_bytes()) for path in sorted((ROOT / "runs/store").glob("*.py"))]
+    return [digest(path.read_bytes()) for path in sorted((ROOT / "gaborlab/store").glob("*.py"))]
 
 
 def numbers(values: Array) -> list[Any]:
@@ -80,9 +81,9 @@ def numbers(values: Array) -> list[Any]:
     return list(np.where(finite, np.round(wide * scale) / scale, np.array(None)).tolist())
 
 
-def _line(shelf: Shelf, record: Record) -> str:
+def _line(group: MethodGroup, record: Record) -> str:
     units, dims = record.metrics["units"], record.metrics["dims"]
-    steps = f"{count(record.steps[-1])} {shelf.method.time_label.removesuffix(', cumulative')}"
+    steps = f"{count(record.steps[-1])} {group.method.time_label.removesuffix(', cumulative')}"
     return (
         f"{count(units)} units in {count(dims)} dimensions, on {record.images['name']}; {steps} in "
         f"{duration(record.seconds)}{', in step with other runs,' if record.shared_with else ''} "

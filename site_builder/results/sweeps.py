@@ -4,17 +4,17 @@ from collections import defaultdict
 from typing import Any
 
 from site_builder.formats import percent, setting
-from site_builder.results.shelves import Shelf
+from site_builder.results.method_groups import MethodGroup
 
 
-def sweep(shelf: Shelf) -> dict[str, Any] | None:
+def sweep(group: MethodGroup) -> dict[str, Any] | None:
     """The runs that differ from the shown one only in the three knobs that its page names."""
-    glossary = shelf.glossary
+    glossary = group.glossary
     plan = glossary.entries.get("sweep")
     if plan is None:
         return None
     x, colour, panel = plan["x"], plan["colour"], plan["panel"]
-    records = shelf.like_shown(shelf.featured, x, colour, panel)
+    records = group.like_shown(group.featured, x, colour, panel)
     if len({record.knobs[x] for record in records}) < 2:
         return None
     panels: dict[str, list[dict[str, Any]]] = defaultdict(list)

@@ -4,9 +4,9 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from runs.store import Record
+from gaborlab.store import Record
 from site_builder.formats import count, setting
-from site_builder.results.shelves import Shelf, time_text
+from site_builder.results.method_groups import MethodGroup, time_text
 
 _DATA_KNOBS = ("whiten", "orientation")
 _EARLY_KNOBS = ("nonlinearity", "contrast", "alpha", "rate", "dims")
@@ -23,22 +23,22 @@ class Column:
     numeric: bool = True
 
 
-def catalogue(shelf: Shelf, files: Mapping[str, str]) -> dict[str, Any]:
+def catalogue(group: MethodGroup, files: Mapping[str, str]) -> dict[str, Any]:
     """All that a tab knows of its runs before it loads one."""
-    settings = _settings(shelf)
-    telling = _telling(settings, shelf.records)
-    columns = telling + _outcomes(shelf)
+    settings = _settings(group)
+    telling = _telling(settings, group.records)
+    columns = telling + _outcomes(group)
     by_name = Column("run", lambda run: (run.name, run.name), numeric=False)
-    menus = _telling([*settings, by_name], shelf.featured)
+    menus = _telling([*settings, by_name], group.featured)
     # These say nothing until the runs without tiles are listed too.
     minor = [column for column in telling if column not in menus]
-    featured = {record.name for record in shelf.featured}
+    featured = {record.name for record in group.featured}
 
     def place(record: Record) -> list[Any]:
         return [column.cell(record)[0] for column in telling]
 
     return {
-        "shown": shelf.shown.name,
+        "shown": group.shown.name,
         "columns": [
             {"label": column.label, "numeric": column.numeric, "minor": column in minor}
             for column in columns
@@ -53,14 +53,14 @@ def catalogue(shelf: Shelf, files: Mapping[str, str]) -> dict[str, Any]:
                 if record.name in featured
                 else None,
             }
-            for record in sorted(shelf.records, key=place)
+            for record in sorted(group.records, key=place)
         ],
     }
 
 
-def _settings(shelf: Shelf) -> list[Column]:
+def _settings(group: MethodGroup) -> list[Column]:
     """The data, then the method's form, its objective, its size and last its budget."""
-    several_sets = len({record.images["name"] for record in shelf.records}) > 1
+    several_sets = len({record.images["name"] for record in group.records}) > 1
 
     def data(record: Record) -> Cell:
         whiten, orientation = (record.knobs.get(name) for name in _DATA_KNOBS)
@@ -76,9 +76,9 @@ def _settings(shelf: Shelf) -> list[Column]:
         def cell(record: Record) -> Cell:
             return record.knobs[name], setting(record.knobs[name])
 
-        return Column(shelf.glossary.knob_label(name), cell, type(default) in (int, float))
+        return Column(group.glossary.knob_label(name), cell, type(default) in (int, float))
 
-    defaults = {knob.name: knob.default for knob in shelf.knobs if knob.name not in _DATA_KNOBS}
+    defaults = {knob.name: knob.default for knob in group.knobs if knob.name not in _DATA_KNOBS}
     switches = [name for name, default in defaults.items() if isinstance(default, bool)]
     others = [name for name in defaults if name not in _LATE_KNOBS]
     names = dict.fromkeys([*switches, *_EARLY_KNOBS, *others, *_LATE_KNOBS])
@@ -98,8 +98,8 @@ def _telling(columns: list[Column], records: list[Record]) -> list[Column]:
     return kept
 
 
-def _outcomes(shelf: Shelf) -> list[Column]:
-    glossary = shelf.glossary
+def _outcomes(group: MethodGroup) -> list[Column]:
+    glossary = group.glossary
 
     def metric(name: str) -> Column:
         return Column(
@@ -111,6 +111,6 @@ def _outcomes(shelf: Shelf) -> list[Column]:
         *map(metric, glossary.metrics),
         Column("time", lambda record: (record.seconds, time_text(record))),
     ]
-    if any(record.diverged_at is not None for record in shelf.records):
+    if any(record.diverged_at is not None for record in group.records):
         columns.append(Column("diverged at", lambda run: (run.diverged_at, count(run.diverged_at))))
     return columns

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from runs.analysis.directions import cluster_labels, count_distinct
-from runs.analysis.projections import gaussian_expectation, projection_measures
-from runs.data.whitening import Space
-from runs.store import HISTOGRAM_EDGES, encode, load_run, save
+from gaborlab.analysis.directions import cluster_labels, count_distinct
+from gaborlab.analysis.projections import HISTOGRAM_EDGES, gaussian_expectation, projection_measures
+from gaborlab.data.whitening import Space
+from gaborlab.store import encode, load_run, save
 from tests.store.synthetic import paths_of, run_of, space_of
 from wgsl import compile_objective
 

@@ -4,8 +4,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from runs.analysis import GaborFits, fit_gabors
-from runs.refusal import Refusal
+from gaborlab.analysis import GaborFits, fit_gabors
+from gaborlab.common.refusal import Refusal
 from tests.store.synthetic import in_node
 
 CASES = np.load(Path(__file__).parent / "gabor_tiles.npz")

@@ -15,7 +15,7 @@ import pytest
 from distributed import Client
 from filelock import FileLock
 
-from runs.store import load_run, run_folders
+from gaborlab.store import load_run, run_folders
 from tests.command_line import GABORLAB, gaborlab, refusal
 
 RUNS = 8

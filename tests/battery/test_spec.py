@@ -2,9 +2,9 @@
 
 import pytest
 
-from runs.battery.schedule import select, stacks
-from runs.battery.spec import read_battery
-from runs.refusal import Refusal
+from gaborlab.battery.schedule import select, stacks
+from gaborlab.battery.spec import read_battery
+from gaborlab.common.refusal import Refusal
 
 GRID = """# Größe
 images = "samples"

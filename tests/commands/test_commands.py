@@ -13,9 +13,9 @@ import pytest
 from PIL import Image
 from skimage import data
 
-from runs.methods import METHODS, configure
-from runs.reproduction import command_for
-from runs.store import list_runs, load_run
+from gaborlab.methods import METHODS, configure
+from gaborlab.store import list_runs, load_run
+from gaborlab.training.reproduction import command_for
 from tests.command_line import GABORLAB, gaborlab, refusal
 
 SMALL = shlex.split("--images samples --set patches=3000 --set dims=12 --set steps=20")

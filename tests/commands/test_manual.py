@@ -13,8 +13,8 @@ import pytest
 from PIL import Image
 from skimage import data
 
-from runs.driver import train_on
-from site_builder import cli
+from gaborlab.training.driver import train_on
+from site_builder.commands.battery import battery
 from tests.command_line import GABORLAB, gaborlab
 
 ROOT = Path(__file__).parents[2]
@@ -48,7 +48,7 @@ def test_the_commands_work(page, home):
         words = [re.sub("^~", str(home), word) for word in words]
         if "--scheduler" in words:
             # tests/battery starts a cluster for this.
-            assert cli.battery.make_context("battery", words[1:]).params["scheduler"]
+            assert battery.make_context("battery", words[1:]).params["scheduler"]
         elif words[0] == "serve":
             assert "gaborlab" in served_index(words, home)
         else:

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from runs.data.sources import load_images
+from gaborlab.data.sources import load_images
 
 
 @pytest.fixture(scope="session")

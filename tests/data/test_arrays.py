@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from scipy.io import savemat
 
-from runs.data.sources import load_images
-from runs.refusal import Refusal
+from gaborlab.common.refusal import Refusal
+from gaborlab.data.sources import load_images
 
 WEIGHTS = np.array([0.299, 0.587, 0.114])
 SAVERS = {

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from runs.data.image_set import ImageSet
-from runs.data.sources import MissingData, load_images
-from runs.data.spectral import whiten_spectrum
+from gaborlab.data.image_set import ImageSet
+from gaborlab.data.sources import MissingData, load_images
+from gaborlab.data.spectral import whiten_spectrum
 
 
 def real(name):

@@ -12,9 +12,9 @@ import numpy as np
 import pytest
 from scipy.io import savemat
 
-from runs.data import data_sets, download
-from runs.data.sources import MissingData, load_images, load_or_samples
-from runs.refusal import Refusal
+from gaborlab.common.refusal import Refusal
+from gaborlab.data import data_sets, download
+from gaborlab.data.sources import MissingData, load_images, load_or_samples
 
 PAGE = b"<!doctype html><h1>Please sign in</h1>" * 9
 

@@ -7,9 +7,9 @@ import pytest
 import tifffile
 from PIL import Image
 
-from runs.data.patches import sample_patches
-from runs.data.sources import load_images
-from runs.refusal import Refusal
+from gaborlab.common.refusal import Refusal
+from gaborlab.data.patches import sample_patches
+from gaborlab.data.sources import load_images
 
 
 def save(folder, pictures):

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from runs.data.image_set import ImageSet
-from runs.data.patches import sample_patches
-from runs.refusal import Refusal
+from gaborlab.common.refusal import Refusal
+from gaborlab.data.image_set import ImageSet
+from gaborlab.data.patches import sample_patches
 
 # Every pixel has a value of its own, so a patch shows where it came from.
 NUMBERED = ImageSet(

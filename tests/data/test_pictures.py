@@ -6,8 +6,8 @@ import pytest
 import tifffile
 from PIL import ExifTags, Image
 
-from runs.data.sources import load_images
-from runs.refusal import Refusal
+from gaborlab.common.refusal import Refusal
+from gaborlab.data.sources import load_images
 
 WEIGHTS = np.array([0.299, 0.587, 0.114])
 ORIENTATION = ExifTags.Base.Orientation

@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from runs.random import Stream, bits, integers, normals, random_directions
+from gaborlab.common.random import Stream, bits, integers, normals, random_directions
 
 
 @pytest.mark.parametrize("xp", [np, jnp])

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 from sklearn.decomposition import PCA
 
-from runs.data.patches import sample_patches
-from runs.data.whitening import principal_components
-from runs.refusal import Refusal
+from gaborlab.common.refusal import Refusal
+from gaborlab.data.patches import sample_patches
+from gaborlab.data.whitening import principal_components
 
 
 @pytest.fixture(scope="module")

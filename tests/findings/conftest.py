@@ -7,7 +7,7 @@ from functools import cache
 
 import pytest
 
-from runs.store import list_runs, load_run
+from gaborlab.store import list_runs, load_run
 from site_builder.findings.study import Study
 from site_builder.findings.tabs import render_tab
 from site_builder.site import Site

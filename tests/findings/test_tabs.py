@@ -8,32 +8,32 @@ from urllib.parse import parse_qs
 
 import pytest
 
-from runs.store import load_run
+from gaborlab.store import load_run
 from site_builder.findings.answers import topics
 from site_builder.findings.study import Study
 from site_builder.findings.tabs import conclusion_tabs
+from site_builder.results.method_groups import read_groups
 from site_builder.results.run_files import FOLDER
-from site_builder.results.shelves import read_shelves
 
 HOSTILE = "<img src=x> *a* $b$ [c](d) {{7}}"
 
 
 @pytest.fixture(scope="module")
-def shelves():
-    return read_shelves(None)
+def groups():
+    return read_groups(None)
 
 
-def keeping(shelves, keep):
-    kept = [replace(shelf, records=list(filter(keep, shelf.records))) for shelf in shelves]
-    return [shelf for shelf in kept if shelf.records]
+def keeping(groups, keep):
+    kept = [replace(group, records=list(filter(keep, group.records))) for group in groups]
+    return [group for group in kept if group.records]
 
 
 def verdicts(study):
     return {one.name: one.finding.holds for topic in topics(study) for one in topic.answers}
 
 
-def assert_whole(site, tabs, shelves):
-    names = {record.name for shelf in shelves for record in shelf.records}
+def assert_whole(site, tabs, groups):
+    names = {record.name for group in groups for record in group.records}
     for tab in tabs:
         page = str(tab.content)
         assert not re.search(r"\b(None|nan|inf)\b|\$|\{\{|&lt;", re.sub(r"<[^>]*>", " ", page))
@@ -44,17 +44,17 @@ def assert_whole(site, tabs, shelves):
             assert (site.folder / FOLDER / picture).is_file()
 
 
-def test_the_published_runs_fill_both_tabs(site, shelves):
-    tabs = conclusion_tabs(site, shelves)
+def test_the_published_runs_fill_both_tabs(site, groups):
+    tabs = conclusion_tabs(site, groups)
     assert [tab.id for tab in tabs] == ["findings", "questions"]
     assert tabs[1].content.count("<h3") == 2
-    assert_whole(site, tabs, shelves)
+    assert_whole(site, tabs, groups)
 
 
 @pytest.mark.parametrize("share", [0.05, 0.15, 0.3, 0.5, 0.7])
-def test_any_share_of_the_runs_gives_a_whole_page(site, shelves, share):
+def test_any_share_of_the_runs_gives_a_whole_page(site, groups, share):
     dice = random.Random(share)
-    some = keeping(shelves, lambda _: dice.random() < share)
+    some = keeping(groups, lambda _: dice.random() < share)
     tabs = conclusion_tabs(site, some)
     assert tabs
     assert_whole(site, tabs, some)
@@ -64,8 +64,8 @@ def test_a_finding_without_its_runs_is_left_out(study_of):
     assert list(verdicts(study_of(only="gpp_M64_logcosh_lr0.3(_gradient-only)?"))) == ["deflation"]
 
 
-def test_runs_that_answer_nothing_give_no_tabs(site, shelves):
-    assert conclusion_tabs(site, keeping(shelves, lambda run: run.name == "im_M64_lr0.01")) == []
+def test_runs_that_answer_nothing_give_no_tabs(site, groups):
+    assert conclusion_tabs(site, keeping(groups, lambda run: run.name == "im_M64_lr0.01")) == []
     assert conclusion_tabs(site, []) == []
 
 

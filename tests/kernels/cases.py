@@ -6,13 +6,13 @@ from functools import cache, cached_property
 import numpy as np
 
 from benchmarks.live_runs import start_live
-from runs.data.image_set import ImageSet
-from runs.data.patches import patch_grid, sample_patches
-from runs.data.sources import load_images
-from runs.data.spectral import whiten_spectrum
-from runs.data.whitening import principal_components
-from runs.driver import train_on
-from runs.methods import configure
+from gaborlab.data.image_set import ImageSet
+from gaborlab.data.patches import patch_grid, sample_patches
+from gaborlab.data.sources import load_images
+from gaborlab.data.spectral import whiten_spectrum
+from gaborlab.data.whitening import principal_components
+from gaborlab.methods import configure
+from gaborlab.training.driver import train_on
 
 
 @cache

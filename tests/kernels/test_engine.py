@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 
 from benchmarks.live_runs import browser_request
-from runs.data.whitening import principal_components
+from gaborlab.data.whitening import principal_components
+from gaborlab.methods import PLANS
 from tests.kernels.cases import CASES, Case, assert_same_units, patches
 from wgsl.plans import bundle, executor
 
@@ -17,7 +18,7 @@ def run_js(open_module):
     page = open_module("tests/kernels/engine.js", webgpu=True)
 
     def run(body, **values):
-        values["bundle"] = bundle()
+        values["bundle"] = bundle(PLANS)
         script = f"""async (text) => {{
           const {{ {", ".join(values)} }} = JSON.parse(text);
           const {{ Gpu, openGpu, refusal, start, upload }} = module;

@@ -6,10 +6,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from gaborlab.methods import PLANS
 from tests.kernels.cases import CASES, Case, assert_same_units
 from wgsl.plans import bundle
 
-TILED = [shape for shape in bundle()["methods"]["pursuit"]["shapes"] if shape["tiled"]]
+TILED = [shape for shape in bundle(PLANS)["methods"]["pursuit"]["shapes"] if shape["tiled"]]
 
 
 def assert_agrees(case, **forced):
@@ -34,12 +35,12 @@ def assert_agrees(case, **forced):
 @pytest.mark.parametrize("software", [0, 1])
 @pytest.mark.parametrize("name", CASES)
 def test_each_method_agrees_with_its_batch_method(name, software):
-    first_shape = {} if software else bundle()["methods"][name]["shapes"][0]
+    first_shape = {} if software else bundle(PLANS)["methods"][name]["shapes"][0]
     assert_agrees(CASES[name], SOFTWARE=software, **first_shape)
 
 
 def test_the_cases_cover_every_method_and_both_endings_of_a_unit():
-    assert CASES.keys() == bundle()["methods"].keys()
+    assert CASES.keys() == bundle(PLANS)["methods"].keys()
     assert 1 < CASES["gradient-pursuit"].batch.per_unit["converged"].sum() < 11
 
 
@@ -87,4 +88,4 @@ def test_a_run_that_overflows_is_marked_as_diverged(name):
 
 
 def test_the_bundle_is_json():
-    assert json.loads(json.dumps(bundle())) == bundle()
+    assert json.loads(json.dumps(bundle(PLANS))) == bundle(PLANS)

@@ -6,10 +6,10 @@ from urllib.parse import quote, urlencode
 
 import numpy as np
 
-from runs.data.sources import load_images
-from runs.driver import train_on
-from runs.methods import configure
-from runs.preparation import Preparer
+from gaborlab.data.sources import load_images
+from gaborlab.methods import configure
+from gaborlab.training.driver import train_on
+from gaborlab.training.preparation import Preparer
 
 SMALL = {"patches": 4000, "dims": 16, "units": 4}
 ENDLESS = {"tolerance": 0, "steps": 1_000_000}

@@ -5,10 +5,10 @@ import pytest
 from numpy.testing import assert_allclose
 from playwright.sync_api import expect
 
-from runs.analysis import fit_gabors
-from runs.analysis.directions import count_distinct
-from runs.analysis.projections import projection_measures
-from runs.data.sources import load_or_samples
+from gaborlab.analysis import fit_gabors
+from gaborlab.analysis.directions import count_distinct
+from gaborlab.analysis.projections import projection_measures
+from gaborlab.data.sources import load_or_samples
 from tests.live.demo_page import agreement, cosines
 from wgsl import compile_objective
 

@@ -9,8 +9,8 @@ import pytest
 from PIL import ExifTags, Image
 from playwright.sync_api import expect
 
-from runs.data.sources import load_images
-from site_builder.pages.live_data import add_data_sets
+from gaborlab.data.sources import load_images
+from site_builder.live.data import add_data_sets
 from site_builder.site import Site
 from tests.live.demo_page import SMALL, DemoPage, agreement
 from wgsl.presets import PRESETS

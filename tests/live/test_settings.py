@@ -6,9 +6,10 @@ from dataclasses import asdict
 
 import pytest
 
-from runs.methods import configure
-from runs.store import PUBLISHED, list_runs
-from site_builder.pages.live_settings import ROLES, live_link, settings_table
+from gaborlab.methods import PLANS, configure
+from gaborlab.store import PUBLISHED, list_runs
+from site_builder.live.links import live_link
+from site_builder.live.table import settings_table
 from wgsl.plans import bundle
 
 MODULES = "settings/table.js settings/link.js settings/command.js"
@@ -33,10 +34,10 @@ def follow(javascript):
 def test_the_controls_set_all_that_each_plan_reads():
     for method in TABLE["methods"]:
         controls = {knob["name"] for knob in method["knobs"]}
-        assert set(bundle()["methods"][method["name"]]["settings"]) <= controls
+        assert set(bundle(PLANS)["methods"][method["name"]]["settings"]) <= controls
 
 
-@pytest.mark.parametrize("name", ROLES)
+@pytest.mark.parametrize("name", PLANS)
 def test_a_batch_run_survives_its_link_and_the_command_that_the_page_gives(follow, name):
     batch = configure(name, {"seed": 5, "steps": 77, "contrast": "1e+0 * abs(u)^3 + u"})
     (live,) = follow(live_link(name, asdict(batch), "samples").removeprefix("02-live/"))
@@ -132,8 +133,8 @@ def test_a_shell_reads_the_expression_as_one_word(follow):
 
 
 def test_every_shown_run_of_a_live_method_opens_with_its_settings(follow):
-    shown = [run for run in list_runs(PUBLISHED) if "shown" in run.tags and run.method in ROLES]
-    assert {run.method for run in shown} == set(ROLES)
+    shown = [run for run in list_runs(PUBLISHED) if "shown" in run.tags and run.method in PLANS]
+    assert {run.method for run in shown} == set(PLANS)
     links = (live_link(run.method, run.knobs, "olshausen") for run in shown)
     lives = follow(*(link.removeprefix("02-live/") for link in links))
     for run, live in zip(shown, lives, strict=True):

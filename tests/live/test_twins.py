@@ -4,17 +4,16 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
-from runs.analysis.directions import count_distinct
-from runs.analysis.projections import gaussian_expectation, projection_measures
-from runs.data.image_set import ImageSet
-from runs.data.patches import sample_patches
-from runs.data.sources import load_images
-from runs.data.spectral import whiten_spectrum
-from runs.data.whitening import principal_components
-from runs.driver import train_on
-from runs.methods import configure
-from runs.random import Stream, bits, random_directions
-from runs.store import HISTOGRAM_EDGES
+from gaborlab.analysis.directions import count_distinct
+from gaborlab.analysis.projections import HISTOGRAM_EDGES, gaussian_expectation, projection_measures
+from gaborlab.common.random import Stream, bits, random_directions
+from gaborlab.data.image_set import ImageSet
+from gaborlab.data.patches import sample_patches
+from gaborlab.data.sources import load_images
+from gaborlab.data.spectral import whiten_spectrum
+from gaborlab.data.whitening import principal_components
+from gaborlab.methods import configure
+from gaborlab.training.driver import train_on
 from tests.live.demo_page import cosines
 from wgsl import compile_objective
 

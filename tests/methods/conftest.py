@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from runs.data.whitening import principal_components
+from gaborlab.data.whitening import principal_components
 
 
 @pytest.fixture(scope="session")

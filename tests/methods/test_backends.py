@@ -3,10 +3,10 @@
 import numpy as np
 import pytest
 
-from runs.backends import open_backend
-from runs.data.patches import row_grid
-from runs.driver import train_on, train_together
-from runs.methods import METHODS, configure
+from gaborlab.backends import open_backend
+from gaborlab.data.patches import row_grid
+from gaborlab.methods import METHODS, configure
+from gaborlab.training.driver import train_on, train_together
 
 CASES = [
     ("sparsenet", {"steps": 10, "inference_steps": 10}),

@@ -8,13 +8,13 @@ import psutil
 import pytest
 
 import gaborlab
-from runs import checkpoints
-from runs.backends import open_backend
-from runs.driver import train_on
-from runs.job import Job, execute
-from runs.methods import METHODS, configure
-from runs.preparation import Preparer
-from runs.store import encode
+from gaborlab.backends import open_backend
+from gaborlab.methods import METHODS, configure
+from gaborlab.store import encode
+from gaborlab.training import checkpoints
+from gaborlab.training.driver import train_on
+from gaborlab.training.job import Job, execute
+from gaborlab.training.preparation import Preparer
 
 
 @pytest.mark.parametrize("length", [1, 7, 100, 101, 500, 20_000, 5_000_000])

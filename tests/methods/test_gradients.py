@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 from sklearn.decomposition import FastICA
 
-from runs.backends import open_backend
-from runs.data.patches import row_grid
-from runs.driver import train_on
-from runs.methods import configure
-from runs.methods.sphere import orthonormalise, tangent
-from runs.random import random_directions
+from gaborlab.backends import open_backend
+from gaborlab.common.random import random_directions
+from gaborlab.data.patches import row_grid
+from gaborlab.methods import configure
+from gaborlab.methods.sphere import orthonormalise, tangent
+from gaborlab.training.driver import train_on
 
 ON = open_backend("numpy")
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import gaborlab
-from runs.methods import configure
+from gaborlab.methods import configure
 
 
 @pytest.mark.parametrize(

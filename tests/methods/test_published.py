@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 import gaborlab
-from runs.battery.spec import read_battery
-from runs.store import PUBLISHED, list_runs, read_record
+from gaborlab.battery.spec import read_battery
+from gaborlab.store import PUBLISHED, list_runs, read_record
 
 
 def metrics(name):

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import gaborlab
-from runs.data.image_set import ImageSet
+from gaborlab.data.image_set import ImageSet
 
 
 def cosines(a, b):

@@ -6,9 +6,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from runs.refusal import Refusal
-from runs.sfa.command import analyse_file
-from runs.sfa.experiments.signals import correlations, hidden_sine
+from gaborlab.common.refusal import Refusal
+from gaborlab.sfa.command import analyse_file
+from gaborlab.sfa.experiments.signals import correlations, hidden_sine
 
 
 @pytest.fixture

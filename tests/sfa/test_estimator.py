@@ -8,9 +8,9 @@ from sklearn.base import clone
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 
-from runs.refusal import Refusal
-from runs.sfa import SFA, signal
-from runs.sfa.experiments.signals import correlations, low_pass
+from gaborlab.common.refusal import Refusal
+from gaborlab.sfa import SFA, signal
+from gaborlab.sfa.experiments.signals import correlations, low_pass
 
 
 @pytest.fixture(scope="module")

@@ -1,19 +1,20 @@
 import numpy as np
 import pytest
 
-from runs.data.image_set import ImageSet
-from runs.data.sources import load_images
-from runs.refusal import Refusal
-from runs.sfa import SFA
-from runs.sfa.experiments import cell_probes as probes
-from runs.sfa.experiments import complex_cells, walks, where_what
-from runs.sfa.experiments.checks import checks
-from runs.sfa.experiments.closed_form import closed_form
-from runs.sfa.experiments.limits import limits
-from runs.sfa.experiments.results import load_results
-from runs.sfa.experiments.stacking import stacking
-from runs.sfa.hierarchy import Hierarchy
-from runs.store import GaborFits, load_run
+from gaborlab.analysis import GaborFits
+from gaborlab.common.refusal import Refusal
+from gaborlab.data.image_set import ImageSet
+from gaborlab.data.sources import load_images
+from gaborlab.sfa import SFA
+from gaborlab.sfa.experiments import cell_probes as probes
+from gaborlab.sfa.experiments import complex_cells, walks, where_what
+from gaborlab.sfa.experiments.checks import checks
+from gaborlab.sfa.experiments.closed_form import closed_form
+from gaborlab.sfa.experiments.limits import limits
+from gaborlab.sfa.experiments.results import load_results
+from gaborlab.sfa.experiments.stacking import stacking
+from gaborlab.sfa.hierarchy import Hierarchy
+from gaborlab.store import load_run
 
 PUBLISHED = load_results()
 

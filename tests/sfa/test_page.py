@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from runs.sfa.experiments.results import load_results
+from gaborlab.sfa.experiments.results import load_results
 
 ROOT = Path(__file__).parents[2]
 RESULTS = load_results()
@@ -60,12 +60,12 @@ def test_links_and_the_back_button_change_tabs(visit):
 
 def test_the_slider_walks_from_the_input_to_the_sine(visit):
     _, panel = visit("03a")
-    assert "η 9.9" in panel.locator(".lanes").text_content()
+    assert "η 9.9" in panel.locator(".traces").text_content()
     panel.get_by_role("button", name="Sphered").click()
-    assert "z₅" in panel.locator(".lanes").text_content()
+    assert "z₅" in panel.locator(".traces").text_content()
     panel.get_by_role("slider").press("End")
-    assert "y₁η 1.0" in panel.locator(".lanes").text_content()
-    path = panel.locator('.lanes g[stroke="var(--series-1)"] path').get_attribute("d")
+    assert "y₁η 1.0" in panel.locator(".traces").text_content()
+    path = panel.locator('.traces g[stroke="var(--series-1)"] path').get_attribute("d")
     heights = np.array(re.findall(r",([\d.]+)", path), float)
     sine = np.sin(2 * np.pi * np.arange(len(heights)) / len(heights))
     assert np.corrcoef(-heights, sine)[0, 1] > 0.9999
@@ -75,7 +75,7 @@ def test_the_stack_follows_its_stage_and_seed(visit):
     _, panel = visit("03c")
     panel.locator("select").select_option("5")
     panel.get_by_role("slider").fill("2")
-    shown = float(re.search(r"\|r\| ([\d.]+)", panel.locator(".lanes").text_content())[1])
+    shown = float(re.search(r"\|r\| ([\d.]+)", panel.locator(".traces").text_content())[1])
     assert shown == pytest.approx(RESULTS["stacking"]["seeds"][5]["match"][2], abs=0.006)
 
 

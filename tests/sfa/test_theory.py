@@ -7,9 +7,15 @@ from hypothesis import strategies as st
 from scipy.linalg import eigh
 from sklearn.preprocessing import PolynomialFeatures
 
-from runs.sfa import SFA
-from runs.sfa.experiments.signals import correlations, delta, hidden_noise, hidden_sine, low_pass
-from runs.sfa.solvers import SOLVERS, sphering
+from gaborlab.sfa import SFA
+from gaborlab.sfa.experiments.signals import (
+    correlations,
+    delta,
+    hidden_noise,
+    hidden_sine,
+    low_pass,
+)
+from gaborlab.sfa.solvers import SOLVERS, sphering
 
 quickly = settings(max_examples=15, derandomize=True, deadline=None, database=None)
 degrees = st.integers(1, 3)

@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from runs.data.sources import load_images
-from runs.job import Job, run_alone
-from runs.methods import configure
+from gaborlab.data.sources import load_images
+from gaborlab.methods import configure
+from gaborlab.training.job import Job, run_alone
 
 HOSTILE = "<img src=x onerror=alert(1)> \"é\" & 'x' *a* $b$ [c](d) {{7}} #?%20+"
 SMALL = {"patch_size": 6, "patches": 600, "dims": 9, "steps": 12}

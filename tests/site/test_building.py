@@ -6,7 +6,7 @@ from http.client import HTTPConnection
 
 import pytest
 
-from runs.refusal import Refusal
+from gaborlab.common.refusal import Refusal
 from site_builder.build import build_site
 from site_builder.output import open_output
 from site_builder.results import run_files

@@ -3,10 +3,10 @@
 import pytest
 
 from site_builder.formats import setting
-from site_builder.results.shelves import read_shelves
+from site_builder.results.method_groups import read_groups
 
-SHELVES = read_shelves(None)
-each_method = pytest.mark.parametrize("shelf", SHELVES, ids=lambda shelf: shelf.method.name)
+GROUPS = read_groups(None)
+each_method = pytest.mark.parametrize("group", GROUPS, ids=lambda group: group.method.name)
 
 
 def combinations(results, menus, chosen=()):
@@ -26,22 +26,22 @@ def combinations(results, menus, chosen=()):
 
 
 @each_method
-def test_every_combination_draws_its_stored_run(shelf, published_site, visit):
-    results = visit(published_site, f"#{shelf.tab}", viewport={"width": 500, "height": 350})
-    assert results.name() == shelf.shown.name
+def test_every_combination_draws_its_stored_run(group, published_site, visit):
+    results = visit(published_site, f"#{group.tab}", viewport={"width": 500, "height": 350})
+    assert results.name() == group.shown.name
     menus = results.part("menus").locator("select").all()
     labels = results.part("menus").evaluate(
         "(row) => [...row.children].map((c) => c.firstChild.data)"
     )
-    knobs = {shelf.glossary.knob_label(knob.name): knob.name for knob in shelf.knobs}
-    unseen = {record.name: record for record in shelf.featured}
+    knobs = {group.glossary.knob_label(knob.name): knob.name for knob in group.knobs}
+    unseen = {record.name: record for record in group.featured}
 
     for combination in combinations(results, menus):
         record = unseen.pop(results.name())
         for label, choice in zip(labels, combination, strict=True):
             if label in knobs:
                 assert choice == setting(record.knobs[knobs[label]])
-        results.assert_draws(shelf.load(record).basis)
+        results.assert_draws(group.load(record).basis)
 
     assert not unseen
 
@@ -68,7 +68,7 @@ def test_a_slow_run_never_replaces_a_later_choice(published_site, visit):
     page.wait_for_timeout(300)
 
     assert results.name() == "ica_M128_logcosh"
-    fastica = next(shelf for shelf in SHELVES if shelf.tab == "01c")
+    fastica = next(group for group in GROUPS if group.tab == "01c")
     record = next(record for record in fastica.records if record.name == "ica_M128_logcosh")
     results.assert_draws(fastica.load(record).basis)
 
@@ -89,13 +89,13 @@ def test_a_run_that_fails_to_load_says_so_and_can_be_tried_again(published_site,
 
 
 def test_the_table_sorts_and_a_row_loads_its_run(published_site, visit):
-    shelf = next(shelf for shelf in SHELVES if shelf.tab == "01c")
+    group = next(group for group in GROUPS if group.tab == "01c")
     results = visit(published_site, "#01c")
     table = results.part("variants")
     heading = table.get_by_role("button", name="median R²")
     heading.click()
     heading.click()
-    scores = {record.name: record.metrics["median_r2"] for record in shelf.featured}
+    scores = {record.name: record.metrics["median_r2"] for record in group.featured}
     listed = table.locator("tbody tr:visible th").all_inner_texts()
     assert [scores[name] for name in listed] == sorted(scores.values(), reverse=True)
 
@@ -103,4 +103,4 @@ def test_the_table_sorts_and_a_row_loads_its_run(published_site, visit):
     assert results.ready().name() == listed[-1]
 
     results.part("list-all").check()
-    assert table.locator("tbody tr:visible").count() == len(shelf.records)
+    assert table.locator("tbody tr:visible").count() == len(group.records)

@@ -8,15 +8,15 @@ from urllib.parse import urlencode
 import numpy as np
 import pytest
 
-from runs.data import sources
-from runs.data.sources import MissingData
-from runs.job import Job, run_alone
-from runs.methods import METHODS, configure
-from runs.refusal import Refusal
-from runs.store import PUBLISHED, load_run, read_record, reduce
+from gaborlab.common.refusal import Refusal
+from gaborlab.data import sources
+from gaborlab.data.sources import MissingData
+from gaborlab.methods import METHODS, configure
+from gaborlab.store import PUBLISHED, load_run, read_record, reduce
+from gaborlab.training.job import Job, run_alone
 from site_builder.build import build_site
+from site_builder.results.method_groups import TABS
 from site_builder.results.run_files import numbers
-from site_builder.results.shelves import TABS
 
 
 def copy_with_knobs(run, folder, change):

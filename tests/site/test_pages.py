@@ -10,11 +10,11 @@ import pytest
 from PIL import Image
 
 from benchmarks.site_browser import first_sheet_bytes
-from runs.methods import METHODS
-from runs.store import PUBLISHED, list_runs, pack_tiles, read_record
+from gaborlab.methods import METHODS
+from gaborlab.store import PUBLISHED, list_runs, pack_tiles, read_record
 from site_builder.formats import duration
+from site_builder.results.method_groups import TABS, read_groups
 from site_builder.results.pictures import THUMBNAIL_SIDE
-from site_builder.results.shelves import TABS, read_shelves
 from tests.live.demo_page import DemoPage
 
 AXE = Path(__file__).parents[2] / "node_modules/axe-core/axe.min.js"
@@ -128,7 +128,7 @@ def test_a_run_opens_in_the_live_demo_which_leads_back_to_its_tab(published_site
 
 
 def test_even_the_heaviest_tab_is_a_small_download(published_site, open_page, serve_folder):
-    heaviest = max(read_shelves(None), key=lambda shelf: len(pack_tiles(shelf.shown_run)))
+    heaviest = max(read_groups(None), key=lambda group: len(pack_tiles(group.shown_run)))
     address = f"{serve_folder(published_site)}01-sparse-coding/#{heaviest.tab}"
     assert first_sheet_bytes(open_page(), address) <= 1_500_000
 

@@ -8,7 +8,7 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from runs.store import load_run
+from gaborlab.store import load_run
 from site_builder.formats import fixed, percent
 
 

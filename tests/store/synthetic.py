@@ -6,10 +6,10 @@ from pathlib import Path
 
 import numpy as np
 
-from runs.analysis import analyse
-from runs.data.whitening import Space
-from runs.store import Record
-from runs.training import Training
+from gaborlab.data.whitening import Space
+from gaborlab.store import Record
+from gaborlab.training.analyse import analyse
+from gaborlab.training.result import Training
 
 ROOT = Path(__file__).parents[2]
 PATHS = ("smooth", "noisy", "one at a time", "from the axes", "vanishing", "exploding")

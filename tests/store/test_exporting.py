@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from runs.refusal import Refusal
-from runs.store import export, reduce
+from gaborlab.common.refusal import Refusal
+from gaborlab.store import export, reduce
 from tests.store.synthetic import synthetic_run
 
 

@@ -4,9 +4,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from runs.data.whitening import Space
-from runs.refusal import Refusal
-from runs.store import FORMS, encode, load_run, pack_tiles, plain_arrays, reduce, save
+from gaborlab.common.refusal import Refusal
+from gaborlab.data.whitening import Space
+from gaborlab.store import FORMS, encode, load_run, pack_tiles, plain_arrays, reduce, save
 from tests.store.synthetic import PATHS, cosines, in_node, paths_of, run_of, space_of, synthetic_run
 from wgsl import compile_objective
 

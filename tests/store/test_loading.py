@@ -5,8 +5,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from runs.refusal import Refusal
-from runs.store import FORMS, encode, is_run, list_runs, load_run, loading, save
+from gaborlab.common.refusal import Refusal
+from gaborlab.store import FORMS, encode, is_run, list_runs, load_run, loading, save
 from tests.store.synthetic import cosines, synthetic_run
 
 FORMAT_1 = Path(__file__).parent / "format-1"

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from runs.refusal import Refusal
-from runs.store import check_destination, encode, is_run, list_runs, load_run, save
+from gaborlab.common.refusal import Refusal
+from gaborlab.store import check_destination, encode, is_run, list_runs, load_run, save
 from tests.store.synthetic import ROOT, synthetic_run
 
 
@@ -27,7 +27,7 @@ def contents(folder):
 
 
 def save_in_a_child(encoded, folder, sabotage):
-    script = f"import os, sys\nfrom runs.store import save\n{sabotage}\n"
+    script = f"import os, sys\nfrom gaborlab.store import save\n{sabotage}\n"
     script += "save(sys.stdin.buffer.read(), sys.argv[1])"
     command = [sys.executable, "-c", script, folder]
     return subprocess.run(command, input=encoded, cwd=ROOT, capture_output=True)

@@ -5,8 +5,8 @@ import pytest
 from numpy.testing import assert_allclose
 from scipy.stats import norm
 
-from runs.driver import train_on
-from runs.methods import configure
+from gaborlab.methods import configure
+from gaborlab.training.driver import train_on
 from wgsl import compile_objective
 
 U = np.linspace(-4, 4, 80_001) + 3e-5

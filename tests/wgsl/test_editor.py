@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from runs.refusal import Refusal
+from gaborlab.common.refusal import Refusal
 from site_builder import pyodide
 from site_builder.site import Site
 from wgsl import compile_objective

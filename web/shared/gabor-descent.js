@@ -1,4 +1,4 @@
-// Levenberg–Marquardt descent for one Gabor: the twin of runs/analysis/gabor_descent.py.
+// Levenberg–Marquardt descent for one Gabor: the twin of gaborlab/analysis/gabor_descent.py.
 // A point is [x, y, angle, frequency, log σ across, log σ along, even, odd].
 
 import { CholeskyDecomposition, Matrix } from "ml-matrix";

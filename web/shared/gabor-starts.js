@@ -1,4 +1,4 @@
-// Where a Gabor fit starts: the twin of runs/analysis/gabor_starts.py.
+// Where a Gabor fit starts: the twin of gaborlab/analysis/gabor_starts.py.
 
 import { dot, rowsOf } from "./vectors.js";
 

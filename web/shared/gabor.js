@@ -1,4 +1,4 @@
-// The least-squares Gabor fit: the twin of runs/analysis/gabor.py, one tile at a time.
+// The least-squares Gabor fit: the twin of gaborlab/analysis/gabor.py, one tile at a time.
 
 import { descend } from "./gabor-descent.js";
 import { startingPoints } from "./gabor-starts.js";

@@ -1,4 +1,4 @@
-// Reads the tiles that runs.store.pack_tiles writes: the twin of runs/store/keyframes.py.
+// Reads the tiles that gaborlab.store.pack_tiles writes: the twin of gaborlab/store/keyframes.py.
 
 import { unzipSync, unzlibSync } from "fflate";
 

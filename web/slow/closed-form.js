@@ -4,7 +4,7 @@ import { chart, seriesColour } from "../shared/charts.js";
 import { element, find } from "../shared/dom.js";
 import { fixed } from "../shared/format.js";
 import { TimeSlider } from "../shared/slider.js";
-import { drawLanes } from "./lanes.js";
+import { drawTraces } from "./traces.js";
 
 const STOPS = [
   { title: "Input", arriving: "", names: ["x₁", "x₂", "", "", ""] },
@@ -51,13 +51,13 @@ export function drawClosedForm(panel, { expanded, frames, frames_a_step, frame_e
     const { title, names } = stopOf(frame);
     for (const button of buttons) button.ariaPressed = String(button.textContent === title);
     const channels = frames[frame].map((weights) => mix(expanded, weights));
-    const lanes = channels.map((values, index) => ({
+    const traces = channels.map((values, index) => ({
       name: names[index],
       note: names[index] && `η ${fixed(frame_eta[frame][index], 1)}`,
       values: names[index] ? values : [],
       colour: index ? "var(--muted)" : seriesColour(0),
     }));
-    drawLanes(find(panel, ".lanes"), `${title}: each channel over time`, lanes, {
+    drawTraces(find(panel, ".traces"), `${title}: each channel over time`, traces, {
       reach: 2.6,
       height: 380,
     });

@@ -3,7 +3,7 @@ import { lineChart, seriesColour } from "../shared/charts.js";
 import { find } from "../shared/dom.js";
 import { fixed } from "../shared/format.js";
 import { TimeSlider } from "../shared/slider.js";
-import { drawLanes } from "./lanes.js";
+import { drawTraces } from "./traces.js";
 
 const MILLISECONDS_A_STAGE = 700;
 
@@ -23,7 +23,7 @@ export function drawStacking(panel, { seeds }) {
   function draw() {
     const stage = slider.checkpoint;
     const { source, inputs, firsts, match, eta, source_eta } = seeds[menu.selectedIndex];
-    const lanes = [
+    const traces = [
       { name: "x₁", values: inputs[0], colour: "var(--muted)" },
       { name: "x₂", values: inputs[1], colour: "var(--muted)" },
       {
@@ -34,10 +34,10 @@ export function drawStacking(panel, { seeds }) {
         colour: seriesColour(0),
       },
     ];
-    drawLanes(
-      find(panel, ".lanes"),
+    drawTraces(
+      find(panel, ".traces"),
       "The inputs, the slowest output and the hidden source",
-      lanes,
+      traces,
       {
         reach: 3,
         height: 320,

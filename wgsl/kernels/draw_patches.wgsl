@@ -1,4 +1,4 @@
-// Cuts this step's fresh patches out of the images, where runs/data/patches.py would.
+// Cuts this step's fresh patches out of the images, where gaborlab/data/patches.py would.
 
 override IMAGES: u32;
 override SIDE: u32;

@@ -1,4 +1,4 @@
-// The generator of runs/random.py: each number is a hash of the seed, a stream and a counter.
+// The generator of gaborlab/common/random.py: each number is a hash of the seed, a stream and a counter.
 
 override SEED: u32;
 

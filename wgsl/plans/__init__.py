@@ -1,23 +1,18 @@
-"""The live methods as data: kernels, buffers and the order of dispatches. See docs/kernels.md."""
+"""Methods as data: kernels, buffers and the order of dispatches. See docs/kernels.md."""
 
+from collections.abc import Mapping
 from typing import Any
 
-from wgsl.plans import deflation, layers, projection, sparsenet
+from wgsl.plans import projection
 from wgsl.plans.kernels import SOURCES
 from wgsl.plans.matrices import PADDING
+from wgsl.plans.plan import Plan
+
+__all__ = ["Plan", "bundle"]
 
 
-def bundle() -> dict[str, Any]:
-    """All that an executor needs, as JSON. It depends on neither the objective nor the sizes."""
-    methods = {
-        "gradient-pursuit": deflation.gradient_pursuit(),
-        "pursuit": deflation.fixed_point_pursuit(),
-        "fastica": layers.fastica(),
-        "hebbian": layers.hebbian(),
-        "infomax": layers.infomax(),
-        "agf": layers.independent_neurons(),
-        "sparsenet": sparsenet.sparsenet(),
-    }
+def bundle(methods: Mapping[str, Plan]) -> dict[str, Any]:
+    """All that the browser needs, as JSON. It depends on neither the objective nor the sizes."""
     return {
         "padding": PADDING,
         "kernels": dict(SOURCES),

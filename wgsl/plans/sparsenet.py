@@ -3,6 +3,7 @@
 Its data are images, so N counts images, and each step cuts fresh patches from them.
 """
 
+from wgsl.plans.all_units_frame import Frame
 from wgsl.plans.formulas import (
     SOFTWARE,
     Formula,
@@ -15,7 +16,6 @@ from wgsl.plans.formulas import (
     fits_workgroup,
     smaller,
 )
-from wgsl.plans.layer import Layer
 from wgsl.plans.matrices import add_up, product, transpose
 from wgsl.plans.plan import Plan, Stage, dispatch, spread
 
@@ -25,9 +25,9 @@ _TOGETHER, _HELD = Formula("together"), Formula("held")
 
 
 def sparsenet() -> Plan:
-    layer = Layer()
-    plan, x, basis = layer.plan, layer.batch(), layer.weights
-    size, a, gram = plan.setting("batch"), layer.responses("coefficients", x), layer.square("gram")
+    frame = Frame()
+    plan, x, basis = frame.plan, frame.batch(), frame.weights
+    size, a, gram = plan.setting("batch"), frame.responses("coefficients", x), frame.square("gram")
     draw = dispatch(
         "progress random draw_patches",
         spread(size * M),
@@ -35,29 +35,29 @@ def sparsenet() -> Plan:
         IMAGES=N,
         SIDE=Formula("SIDE"),
         BATCH=size,
-        STRIDE=layer.dims,
+        STRIDE=frame.dims,
     )
-    rate, change = plan.setting("rate") / size, layer.like_weights("change")
+    rate, change = plan.setting("rate") / size, frame.like_weights("change")
     plan.shapes = [{"together": together, "held": held} for together, held in _SHAPES]
     plan.trial_steps = 2
-    has_registers = at_most(_HELD, choose(SOFTWARE, 1, 12_288 // layer.units))
-    plan.fits = fits_workgroup(layer.units, 4 * _TOGETHER * layer.units) * has_registers
-    return layer.finish(
+    has_registers = at_most(_HELD, choose(SOFTWARE, 1, 12_288 // frame.units))
+    plan.fits = fits_workgroup(frame.units, 4 * _TOGETHER * frame.units) * has_registers
+    return frame.finish(
         draw,
-        product(x, basis, layer.responses("matched", x)),
-        *_infer(layer),
+        product(x, basis, frame.responses("matched", x)),
+        *_infer(frame),
         # The Hebbian term (x − Aa) aᵀ, as xaᵀ − A aaᵀ.
         product(a.T, a, gram),
         product(basis, gram, change),
         product(x.T, a, change, keep=-1),
         add_up(change, basis, rate, keep=1),
-        layer.for_each_unit("normalise"),
+        frame.for_each_unit("normalise"),
     )
 
 
-def _infer(layer: Layer) -> list[Stage]:
-    plan, basis = layer.plan, layer.weights
-    gram, power, fourth = map(layer.square, ("gram", "power", "fourth"))
+def _infer(frame: Frame) -> list[Stage]:
+    plan, basis = frame.plan, frame.weights
+    gram, power, fourth = map(frame.square, ("gram", "power", "fourth"))
     size, sigma = plan.setting("batch"), plan.setting("sigma")
     energy = {
         "K": K,
@@ -65,21 +65,21 @@ def _infer(layer: Layer) -> list[Stage]:
         "PRIOR": plan.setting("beta") / (sigma * sigma * sigma),
     }
     plan.buffer("step_size", 1)
-    held = smaller(_HELD, layer.units / 4)
+    held = smaller(_HELD, frame.units / 4)
     return [
         product(basis.T, basis, gram),
         product(gram, gram, power, 1 / K),
         product(power, power, fourth),
         product(fourth, fourth, power),
         dispatch("objective step_size", (1,), LENGTH=power.vectors, **energy),
-        transpose(gram, layer.square("overlaps"), run=4),
+        transpose(gram, frame.square("overlaps"), run=4),
         dispatch(
             "objective infer",
             (ceiling(size, _TOGETHER),),
-            STRIDE=layer.units,
+            STRIDE=frame.units,
             TOGETHER=_TOGETHER,
             HELD=held,
-            REST=layer.units / 4 - held,
+            REST=frame.units / 4 - held,
             BATCH=size,
             STEPS=plan.setting("inference_steps"),
             SIGMA=sigma,

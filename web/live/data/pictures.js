@@ -1,4 +1,4 @@
-// The visitor's own pictures, read as runs/data/pictures.py reads them. They stay in this worker.
+// The visitor's own pictures, read as gaborlab/data/pictures.py reads them. They stay in this worker.
 
 /** As float32, this many fit in one storage binding of any WebGPU adapter. */
 const MAX_PIXELS = 32_000_000;

@@ -1,4 +1,4 @@
-// The twin of principal_components in runs/data/whitening.py.
+// The twin of principal_components in gaborlab/data/whitening.py.
 
 import { EigenvalueDecomposition, Matrix } from "ml-matrix";
 import { dot, rowsOf } from "../../shared/vectors.js";

@@ -1,4 +1,4 @@
-// The twin of count_distinct in runs/analysis/directions.py.
+// The twin of count_distinct in gaborlab/analysis/directions.py.
 
 import { dot, norm, rowsOf } from "../../shared/vectors.js";
 

@@ -1,4 +1,4 @@
-// The twin of runs/data/patches.py.
+// The twin of gaborlab/data/patches.py.
 
 import { bits, Stream } from "./random.js";
 

@@ -1,4 +1,4 @@
-// The twin of runs/methods/gradient_pursuit.py, for browsers with no WebGPU.
+// The twin of gaborlab/methods/gradient_pursuit.py, for browsers with no WebGPU.
 
 import { addScaled, dot, multiply, norm, normalise, rowsOf } from "../../shared/vectors.js";
 

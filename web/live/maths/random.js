@@ -1,4 +1,4 @@
-// The twin of runs/random.py: a seed means the same patches and starts here as it does there.
+// The twin of gaborlab/common/random.py: a seed means the same patches and starts here as it does there.
 
 import { normalise, rowsOf } from "../../shared/vectors.js";
 

@@ -1,4 +1,4 @@
-// The twin of Space in runs/data/whitening.py.
+// The twin of Space in gaborlab/data/whitening.py.
 
 import { multiplyRows, transpose } from "../../shared/vectors.js";
 

@@ -1,7 +1,7 @@
-// The twin of runs/data/spectral.py.
+// The twin of gaborlab/data/spectral.py.
 
 import { dot } from "../../shared/vectors.js";
-import { CosineTransform } from "./cosines.js";
+import { CosineTransform } from "./cosine-transform.js";
 
 const CUTOFF = 0.4;
 const PIXEL_VARIANCE = 0.1;

@@ -1,4 +1,4 @@
-// The twin of runs/analysis/projections.py.
+// The twin of gaborlab/analysis/projections.py.
 
 export const BINS = 81;
 export const BIN_WIDTH = 0.25;

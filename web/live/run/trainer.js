@@ -200,7 +200,7 @@ function stages(pacer, report) {
  * @param {number} dims
  */
 function startsOf({ method, knobs }, dims) {
-  if (method.name !== "infomax") return randomDirections(knobs.seed, knobs.units, dims);
+  if (method.startsFrom === "random") return randomDirections(knobs.seed, knobs.units, dims);
   return Float32Array.from({ length: dims * dims }, (_, i) => Number(i % (dims + 1) === 0));
 }
 

@@ -30,6 +30,7 @@ import { count } from "../../shared/format.js";
  * @property {boolean} refusesFlat Whether a quadratic leaves it nothing to climb on whitened data.
  * @property {boolean} countsDirections Whether its units can merge.
  * @property {boolean} flipsSigns Whether a step may turn a unit into its negative.
+ * @property {"random" | "identity"} startsFrom
  * @property {Knob[]} knobs
  */
 

@@ -1,0 +1,75 @@
+"""Least-squares Gabor fits, many tiles at once. web/shared/gabor.js is its twin."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from gaborlab.analysis.gabor_descent import descend
+from gaborlab.analysis.gabor_fits import GaborFits
+from gaborlab.analysis.gabor_starts import STARTS, starting_points
+from gaborlab.common.arrays import Array
+from gaborlab.common.refusal import Refusal
+
+_TRIAL_STEPS = 8
+_FINAL_STEPS = 40
+_PIXELS_AT_ONCE = 2**15
+# A tile that varies by less than this, against its peak, holds nothing but float32 rounding.
+_FLAT = 1e-6
+
+
+def fit_gabors(tiles: ArrayLike) -> GaborFits:
+    """Fit one square tile, or a stack of them."""
+    stack = _as_stack(tiles)
+    count, size, _ = stack.shape
+    peaks = np.abs(stack).max(axis=(1, 2))
+    scaled = stack / np.where(peaks > 0, peaks, 1)[:, None, None]
+    variances = scaled.var(axis=(1, 2))
+    varied = np.flatnonzero(variances > _FLAT**2)
+
+    points = np.tile([(size - 1) / 2, (size - 1) / 2, 0, 0, 0, 0, 0, 0], (count, 1))
+    r2 = np.zeros(count)
+    batch = max(1, _PIXELS_AT_ONCE // size**2)
+    for first in range(0, len(varied), batch):
+        rows = varied[first : first + batch]
+        points[rows], errors = _best_fits(scaled[rows].astype(np.float32))
+        r2[rows] = 1 - errors / (variances[rows] * size**2)
+    return _described(size, r2, points, peaks)
+
+
+def _as_stack(tiles: ArrayLike) -> Array:
+    stack = np.asarray(tiles, np.float64)
+    if stack.ndim not in (2, 3) or stack.shape[-1] != stack.shape[-2] or not stack.shape[-1]:
+        raise Refusal(
+            f"Tiles must be size × size or count × size × size, but their shape is {stack.shape}."
+        )
+    stack = stack.reshape(-1, *stack.shape[-2:])
+    broken = np.flatnonzero(~np.isfinite(stack).all(axis=(1, 2)))
+    if len(broken):
+        raise Refusal(f"Tile {broken[0]} holds NaN or infinity.")
+    return stack
+
+
+def _best_fits(tiles: Array) -> tuple[Array, Array]:
+    """Try each start briefly, and take the most promising one all the way."""
+    starts = starting_points(tiles).reshape(-1, 8)
+    trials, errors = descend(tiles.repeat(STARTS, axis=0), starts, _TRIAL_STEPS)
+    best = errors.reshape(-1, STARTS).argmin(axis=1) + STARTS * np.arange(len(tiles))
+    return descend(tiles, trials[best], _FINAL_STEPS)
+
+
+def _described(size: int, r2: Array, points: Array, peaks: Array) -> GaborFits:
+    x, y, angle, frequency, log_across, log_along, even, odd = points.T
+    # Half a turn gives the same function, once the odd part changes sign.
+    half_turns, angle = np.divmod(angle, np.pi)
+    odd = np.where(half_turns % 2, -odd, odd)
+    return GaborFits(
+        size=size,
+        r2=r2,
+        x=x,
+        y=y,
+        orientation=np.degrees(angle),
+        frequency=frequency,
+        sigma_across=np.exp(log_across),
+        sigma_along=np.exp(log_along),
+        amplitude=np.hypot(even, odd) * peaks,
+        phase=np.arctan2(-odd, even),
+    )

@@ -1,0 +1,129 @@
+"""Runs methods as compiled loops on whatever device JAX finds."""
+
+import dataclasses
+import os
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
+from typing import Any, NamedTuple
+
+import jax
+import jax.numpy as jnp
+import numpy as np
+
+from gaborlab.backends.base import Backend, Program, S, Sums
+from gaborlab.common.arrays import Array
+from wgsl import compile_objective
+
+# Whole loops and their branches run as one CUDA graph, with no word from the host between steps.
+_AS_GRAPH = {
+    "xla_gpu_enable_command_buffer": "FUSION,CUBLAS,CUBLASLT,CUSTOM_CALL,CONDITIONAL,WHILE",
+    "xla_gpu_graph_min_graph_size": 1,
+}
+# Searching for the best product kernels takes longer than most runs do.
+_UNTUNED = {"xla_gpu_enable_triton_gemm": False, "xla_gpu_autotune_level": 0}
+
+_BLOCK_COUNTS = range(128, 63, -1)
+_FEWEST_ROWS_TO_SPLIT = 4096
+_MOST_UNROLLED = 25
+
+
+class _OneOf(NamedTuple):
+    """The objective of one run in a stack whose objectives differ."""
+
+    expressions: tuple[str, ...]
+    chosen: Array
+
+
+class JaxBackend(Backend):
+    name = "jax"
+    xp = jnp
+
+    def __init__(self) -> None:
+        # By default JAX claims most of the GPU's memory, and a second worker would find none.
+        os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")
+        self._device = jax.devices()[0]
+        self._on_gpu = self._device.platform == "gpu"
+
+    def patch_mean(self, sums: Sums, *arrays: Array, slow: bool = False) -> tuple[Array, ...]:
+        count, arrays = len(arrays[0]), tuple(array.astype(jnp.float32) for array in arrays)
+        with jax.default_matmul_precision("tensorfloat32"):
+            whole = slow or count < _FEWEST_ROWS_TO_SPLIT
+            totals = sums(*arrays) if whole else _sum_in_blocks(sums, arrays)
+        return tuple(total / count for total in totals)
+
+    def evaluate(self, expression: str | _OneOf, u: Array, *orders: int) -> tuple[Array, ...]:
+        if isinstance(expression, str):
+            return compile_objective(expression).evaluator(jnp, *orders)(u)
+        options = [self.evaluate(text, u, *orders) for text in expression.expressions]
+        by_order = zip(*options, strict=True)
+        return tuple(jax.lax.select_n(expression.chosen, *values) for values in by_order)
+
+    def repeat(self, times: int, body: Callable[[Array, S], S], state: S) -> S:
+        unroll = min(_MOST_UNROLLED, max(1, times // 8))
+        result: S = jax.lax.fori_loop(0, times, body, state, unroll=unroll)
+        return result
+
+    def repeat_while(self, unfinished: Callable[[S], Array], body: Callable[[S], S], state: S) -> S:
+        return jax.lax.while_loop(unfinished, body, state)
+
+    def when(self, condition: Array, change: Callable[[S], S], state: S) -> S:
+        result: S = jax.lax.cond(condition, change, lambda same: same, state)
+        return result
+
+    def replace(self, array: Array, index: Array, value: Array) -> Array:
+        return array.at[index].set(value)
+
+    def hardware(self) -> str:
+        return str(self._device.device_kind) if self._on_gpu else "CPU, through XLA"
+
+    def session(self) -> AbstractContextManager[object]:
+        # NVIDIA's default rounds the inputs of every product, which would ruin orthonormality.
+        precision: AbstractContextManager[object] = jax.default_matmul_precision("highest")
+        return precision
+
+    def load(self, data: Any, light: bool) -> Any:
+        loaded = jax.device_put(data)
+        return loaded.astype(jnp.float16) if light and self._on_gpu else loaded
+
+    def stack(self, states: Sequence[Any]) -> Any:
+        return jax.device_put(jax.tree.map(lambda *leaves: np.stack(leaves), *states))
+
+    def unstack(self, stacked: Any, count: int) -> list[Any]:
+        leaves, structure = jax.tree.flatten(jax.device_get(stacked))
+        return [jax.tree.unflatten(structure, [x[run] for x in leaves]) for run in range(count)]
+
+    def compile(self, program: Program, methods: Sequence[Any]) -> Program:
+        first = methods[0]
+        by_knob = {knob: [getattr(method, knob) for method in methods] for knob in vars(first)}
+        varied = {knob: values for knob, values in by_knob.items() if len(set(values)) > 1}
+        expressions = tuple(dict.fromkeys(varied.get("contrast", ())))
+        if expressions:
+            varied["contrast"] = [expressions.index(text) for text in varied["contrast"]]
+
+        def run_stack(data: Any, states: Any, *numbers: Array) -> Any:
+            def run_one(knobs: dict[str, Any], state: Any) -> Any:
+                if expressions:
+                    knobs = knobs | {"contrast": _OneOf(expressions, knobs["contrast"])}
+                return program(dataclasses.replace(first, **knobs), data, state, *numbers)
+
+            if len(methods) > 1:
+                knobs = {knob: jnp.array(values) for knob, values in varied.items()}
+                return jax.vmap(run_one)(knobs, states)
+            # Mapping over one run would turn each of its branches into both.
+            result = run_one({}, jax.tree.map(lambda leaf: leaf[0], states))
+            return jax.tree.map(lambda leaf: jnp.expand_dims(leaf, 0), result)
+
+        options = _AS_GRAPH if first.has_many_small_products else _AS_GRAPH | _UNTUNED
+        return jax.jit(run_stack, compiler_options=options if self._on_gpu else None)
+
+
+def _sum_in_blocks(sums: Sums, arrays: tuple[Array, ...]) -> tuple[Array, ...]:
+    """One long product with a small result leaves most of a GPU idle; many short ones fill it."""
+    count = len(arrays[0])
+    blocks = min(_BLOCK_COUNTS, key=lambda blocks: count % blocks)
+    split = count - count % blocks
+    parts = jax.vmap(sums)(*(a[:split].reshape(blocks, -1, *a.shape[1:]) for a in arrays))
+    totals = tuple(part.sum(axis=0) for part in parts)
+    if split == count:
+        return totals
+    return tuple(map(jnp.add, totals, sums(*(array[split:] for array in arrays))))

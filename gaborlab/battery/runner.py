@@ -1,0 +1,136 @@
+"""Runs what a battery's folder still lacks."""
+
+import time
+from collections import deque
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock, Timeout
+
+from gaborlab.backends import require_backend
+from gaborlab.battery import schedule
+from gaborlab.battery.workers import DaskWorkers, LocalWorkers, Workers
+from gaborlab.common.progress import progress_bar
+from gaborlab.common.refusal import Refusal
+from gaborlab.common.threads import usable_cores
+from gaborlab.data.image_set import ImageSet
+from gaborlab.data.sources import load_images
+from gaborlab.store import check_destination, is_run, read_record, save
+from gaborlab.training.job import Job
+from gaborlab.training.reproduction import with_every_knob
+
+_KEEP_A_GPU_BUSY = 6
+"""Processes: while one steps, the others prepare, compile and analyse."""
+_LOCK = ".battery.lock"
+
+
+@dataclass
+class Outcome:
+    """Names of runs."""
+
+    already_done: list[str] = field(default_factory=list)
+    trained: list[str] = field(default_factory=list)
+    diverged: list[str] = field(default_factory=list)
+    """Among those trained: divergence is a result."""
+    failed: dict[str, str] = field(default_factory=dict)
+    """With the cause."""
+    not_started: list[str] = field(default_factory=list)
+
+
+def run_battery(
+    jobs: Sequence[Job],
+    out: Path,
+    *,
+    backend: str = "numpy",
+    processes: int | None = None,
+    scheduler: str | None = None,
+    time_limit: float = float("inf"),
+) -> Outcome:
+    """No run starts after `time_limit` seconds; those under way finish."""
+    deadline = time.monotonic() + time_limit
+    if not scheduler:
+        require_backend(backend)
+    images = {source: load_images(source) for source in dict.fromkeys(job.source for job in jobs)}
+    with _sole_use(out):
+        done = {job.name for job in jobs if _is_done(job, out / job.name, images[job.source])}
+        outcome = Outcome(already_done=sorted(done))
+        queue = deque(schedule.stacks((j for j in jobs if j.name not in done), backend == "jax"))
+        if queue:
+            cores = usable_cores() if backend == "numpy" else min(usable_cores(), _KEEP_A_GPU_BUSY)
+            count = min(len(queue), processes or cores)
+            with closing(_workers(count, scheduler, images, backend)) as workers:
+                _drain(queue, workers, out, deadline, outcome)
+        outcome.not_started = [job.name for stack in queue for job in stack]
+    return outcome
+
+
+def _workers(
+    count: int, scheduler: str | None, images: Mapping[str, ImageSet], backend: str
+) -> Workers:
+    if scheduler:
+        return DaskWorkers(scheduler, images, backend)
+    return LocalWorkers(count, images, backend)
+
+
+@contextmanager
+def _sole_use(out: Path) -> Iterator[None]:
+    out.mkdir(parents=True, exist_ok=True)
+    try:
+        lock = FileLock(out / _LOCK).acquire(blocking=False)
+    except Timeout:
+        raise Refusal(
+            f"Another battery is writing to {out}. Wait, or choose another --out."
+        ) from None
+    with lock:
+        yield
+
+
+def _is_done(job: Job, folder: Path, images: ImageSet) -> bool:
+    if not is_run(folder):
+        check_destination(folder)
+        return False
+    record = with_every_knob(read_record(folder))
+    stored = {"method": record.method, "images": record.images["fingerprint"], **record.knobs}
+    wanted = {"method": job.method.name, "images": images.fingerprint, **asdict(job.method)}
+    if differences := [key for key in wanted if stored.get(key) != wanted[key]]:
+        raise Refusal(
+            f"{folder} holds a run that differs from the battery's in: {', '.join(differences)}. "
+            "Move it, or give the new one another name."
+        )
+    return True
+
+
+def _drain(
+    queue: deque[list[Job]], workers: Workers, out: Path, deadline: float, outcome: Outcome
+) -> None:
+    under_way: dict[Any, list[Job]] = {}
+    total = sum(map(len, queue))
+    with progress_bar("", total=sum(map(schedule.cost, queue))) as bar:
+        while True:
+            while queue and len(under_way) < workers.slots and time.monotonic() < deadline:
+                stack = queue.popleft()
+                under_way[workers.submit(stack)] = stack
+            if not under_way:
+                return
+            bar.set_description_str(f"{len(outcome.trained) + len(outcome.failed)}/{total} runs")
+            for future in workers.wait(under_way):
+                stack = under_way.pop(future)
+                _collect(future, stack, out, outcome)
+                bar.update(schedule.cost(stack))
+
+
+def _collect(future: Any, stack: list[Job], out: Path, outcome: Outcome) -> None:
+    try:
+        encoded = future.result()
+    except Exception as error:  # Whatever befell one run, the others go on.
+        cause = str(error) if isinstance(error, Refusal) else f"{type(error).__name__}: {error}"
+        outcome.failed |= {job.name: cause.splitlines()[0] for job in stack}
+        return
+    for job, run in zip(stack, encoded, strict=True):
+        save(run, out / job.name)
+        outcome.trained.append(job.name)
+        if read_record(out / job.name).diverged_at is not None:
+            outcome.diverged.append(job.name)

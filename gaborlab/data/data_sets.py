@@ -1,0 +1,73 @@
+"""The three data sets that have names."""
+
+from collections.abc import Callable
+from importlib.resources import files
+from pathlib import Path
+
+import numpy as np
+
+from gaborlab.common.arrays import Array
+from gaborlab.common.refusal import Refusal
+from gaborlab.data.array_files import read_variables
+from gaborlab.data.download import Publication, obtain
+from gaborlab.data.grey import TO_GREY, grey_bytes
+from gaborlab.data.image_set import ImageSet
+from gaborlab.data.reading import reading
+
+SAMPLE_FILES = (
+    *("camera.png", "astronaut.png", "chelsea.png", "coffee.png"),
+    *("rocket.jpg", "grass.png", "gravel.png", "brick.png"),
+)
+
+
+def _read_olshausen(path: Path) -> Array:
+    """No checksum of the published file is known, so its content is checked."""
+    images = read_variables(path, ".mat").get("IMAGES")
+    if images is None or images.shape != (512, 512, 10) or not np.isfinite(images).all():
+        raise Refusal(f"{path} does not hold IMAGES, a finite array of 512 × 512 × 10.")
+    return np.ascontiguousarray(np.moveaxis(images, -1, 0), np.float32)
+
+
+def _read_cifar10(path: Path) -> Array:
+    """Each record is a label byte, then the red, green and blue planes."""
+    with reading(path, "a batch of CIFAR-10"):
+        records = np.fromfile(path, np.uint8).reshape(10_000, 1 + 3 * 32 * 32)
+        if records[:, 0].max() > 9 or not records[-1, 1:].any():
+            raise ValueError("The labels are out of range, or the end was never written.")
+    return np.moveaxis(records[:, 1:].reshape(-1, 3, 32, 32), 1, -1)
+
+
+OLSHAUSEN = Publication(
+    "https://www.rctn.org/bruno/sparsenet/IMAGES.mat", "IMAGES.mat", _read_olshausen
+)
+CIFAR10 = Publication(
+    "https://www.cs.toronto.edu/~kriz/cifar-10-binary.tar.gz",
+    "cifar-10-batches-bin/data_batch_1.bin",
+    _read_cifar10,
+    sha256="c4a38c50a1bc5f3a1c5537f2155ab9d68f9f25eb1ed8d9ddda3db29a59bca1dd",
+    is_archive=True,
+)
+
+
+def _olshausen() -> ImageSet:
+    return ImageSet("olshausen", list(obtain(OLSHAUSEN)), border=4, spectrally_whitened=True)
+
+
+def _cifar10() -> ImageSet:
+    return ImageSet("cifar10", list(grey_bytes(obtain(CIFAR10))), preprocessing=(TO_GREY,))
+
+
+def _samples() -> ImageSet:
+    from PIL import Image
+
+    # Read in place: skimage.data's own loaders may go to the network.
+    pictures = (Image.open(str(files("skimage") / "data" / name)) for name in SAMPLE_FILES)
+    images = [grey_bytes(np.asarray(picture.convert("RGB"))) for picture in pictures]
+    return ImageSet("samples", images, preprocessing=(TO_GREY,))
+
+
+DATA_SETS: dict[str, Callable[[], ImageSet]] = {
+    "olshausen": _olshausen,
+    "cifar10": _cifar10,
+    "samples": _samples,
+}

@@ -1,0 +1,98 @@
+"""Loads a user's own images: a picture, an array file, a folder of either, or an array."""
+
+import sys
+import unicodedata
+import warnings
+from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import numpy as np
+
+from gaborlab.common.arrays import Array, Floats
+from gaborlab.common.memory import require_memory
+from gaborlab.common.refusal import Refusal
+from gaborlab.data.array_files import ARRAY_SUFFIXES, read_variables
+from gaborlab.data.image_set import ImageSet
+from gaborlab.data.patches import MAX_PIXELS
+from gaborlab.data.pictures import PICTURE_SUFFIXES, count_pixels, read_picture
+from gaborlab.data.stacks import images_in_variables
+
+_LITTER = ("__MACOSX", "@eaDir", "Thumbs.db", "desktop.ini")
+_DECODERS = 4
+
+
+def images_at(path: Path, name: str) -> ImageSet:
+    files, others = _files_in(path) if path.is_dir() else ([path], [])
+    notes = []
+    if others:
+        print(f"{path}: left out {_some(others)}.", file=sys.stderr)
+        # A site publishes the notes, so they name no file.
+        notes.append(f"left out {len(others):,} of the folder's entries")
+    if files[0].suffix.lower() in ARRAY_SUFFIXES:
+        contents = [images_in_variables(read_variables(file), str(file)) for file in files]
+    else:
+        contents = _decode(files, path)
+    return _gather(name, zip(map(str, files), contents, strict=True), notes)
+
+
+def images_of(array: Array) -> ImageSet:
+    return _gather("array", [("The array", images_in_variables({"": array}, "The array"))], [])
+
+
+def _files_in(folder: Path) -> tuple[list[Path], list[Path]]:
+    """The files to read, and the entries that are left out.
+
+    It reads pictures; failing those, arrays; failing those, the same from subfolders, which come
+    last because they often hold thumbnails, or a site built from these pictures.
+    """
+    for pattern in ("*", "**/*"):
+        entries = [
+            entry
+            for entry in folder.glob(pattern)
+            if not any(p.startswith(".") or p in _LITTER for p in entry.relative_to(folder).parts)
+            and (pattern == "*" or not entry.is_dir())
+        ]
+        # Systems spell accents differently, and the order decides which patches a seed draws.
+        entries.sort(key=lambda entry: unicodedata.normalize("NFC", entry.as_posix()))
+        for suffixes in (PICTURE_SUFFIXES, ARRAY_SUFFIXES):
+            files = [e for e in entries if e.suffix.lower() in suffixes and not e.is_dir()]
+            if files:
+                return files, sorted(set(entries) - set(files))
+    only = f", only {_some(entries)}" if entries else ""
+    raise Refusal(
+        f"{folder} holds no images that can be read{only}.\n"
+        f"The formats are {' '.join(PICTURE_SUFFIXES + ARRAY_SUFFIXES)}"
+    )
+
+
+def _some(entries: list[Path]) -> str:
+    more = f" and {len(entries) - 3} more" if len(entries) > 3 else ""
+    return ", ".join(entry.name + "/" * entry.is_dir() for entry in entries[:3]) + more
+
+
+def _decode(files: list[Path], path: Path) -> list[tuple[list[Floats], list[str]]]:
+    # Pillow warns of large pictures and odd metadata. Neither changes the pixels.
+    with warnings.catch_warnings(action="ignore"), ThreadPoolExecutor(_DECODERS) as pool:
+        pixels = sum(map(count_pixels, files))
+        if pixels > MAX_PIXELS:
+            raise Refusal(f"The images in {path} are past the limit of {MAX_PIXELS:,} pixels.")
+        require_memory(8 * pixels, f"The images in {path}", "Use fewer.")
+        return list(pool.map(read_picture, files))
+
+
+def _gather(
+    name: str, contents: Iterable[tuple[str, tuple[list[Floats], list[str]]]], notes: list[str]
+) -> ImageSet:
+    images, origins = [], []
+    for origin, (found, steps) in contents:
+        ranges = np.array([(image.min(), image.max()) for image in found])
+        if not (finite := np.isfinite(ranges).all(axis=1)).all():
+            where = f", first in image {finite.argmin() + 1} of {len(found)}" * (len(found) > 1)
+            raise Refusal(f"{origin} has pixels that are NaN or infinite{where}.")
+        if (ranges[:, 0] == ranges[:, 1]).all():
+            raise Refusal(f"{origin} is constant: it has no contrast to learn from.")
+        images += found
+        origins += [origin] * len(found)
+        notes = notes + steps
+    return ImageSet(name, images, preprocessing=tuple(dict.fromkeys(notes)), origins=origins)

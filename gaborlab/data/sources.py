@@ -1,0 +1,45 @@
+"""Turns the name of a data set, or a path, into images."""
+
+import os
+import sys
+from difflib import get_close_matches
+from pathlib import Path
+
+import numpy as np
+
+from gaborlab.common.arrays import Array
+from gaborlab.common.refusal import Refusal
+from gaborlab.data.data_sets import DATA_SETS
+from gaborlab.data.download import MissingData
+from gaborlab.data.image_set import ImageSet
+
+__all__ = ["MissingData", "load_images", "load_or_samples"]
+
+
+def load_images(source: str | Path | Array = "olshausen") -> ImageSet:
+    """Load `olshausen`, `cifar10` or `samples`, or the images at a path or in an array."""
+    if isinstance(source, str) and source in DATA_SETS:
+        return DATA_SETS[source]()
+    from gaborlab.data.own_images import images_at, images_of
+
+    if not isinstance(source, str | os.PathLike):
+        return images_of(np.asarray(source))
+    path = Path(source).expanduser()
+    if source == "" or not path.exists():
+        close = get_close_matches(path.name.lower(), DATA_SETS, n=1)
+        hint = (
+            f"Did you mean {close[0]}?" if close else f"The data sets are {', '.join(DATA_SETS)}."
+        )
+        raise Refusal(f"{str(source)!r} is not a data set, a file or a folder. {hint}")
+    # A folder that happens to be called cifar10 must not pass for the data set.
+    name = path.resolve().name
+    return images_at(path, f"./{name}" if name in DATA_SETS else name)
+
+
+def load_or_samples(name: str) -> ImageSet:
+    """The named data set, or else `samples`, under its own name, with a note of why."""
+    try:
+        return load_images(name)
+    except MissingData as missing:
+        print(f"{missing}\nUsing the sample photographs in its place.", file=sys.stderr)
+        return load_images("samples")

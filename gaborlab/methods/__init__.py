@@ -1,0 +1,71 @@
+"""The nine methods, and the one way to set one up from what a user gave."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from gaborlab.common.refusal import Refusal, unknown
+from gaborlab.methods.agf import Agf
+from gaborlab.methods.agf_iterated import AgfIterated
+from gaborlab.methods.agf_residual import AgfResidual
+from gaborlab.methods.base import Method
+from gaborlab.methods.contrasts import NAMED
+from gaborlab.methods.fastica import FastIca
+from gaborlab.methods.gradient_pursuit import GradientPursuit
+from gaborlab.methods.hebbian import Hebbian
+from gaborlab.methods.infomax import Infomax
+from gaborlab.methods.knobs import Value, knobs_of
+from gaborlab.methods.pursuit import Pursuit
+from gaborlab.methods.sparsenet import Sparsenet
+from wgsl import ObjectiveError, compile_objective
+
+__all__ = ["METHODS", "PLANS", "Method", "configure", "method_named"]
+
+_IN_TAB_ORDER: tuple[type[Method[Any]], ...] = (
+    Sparsenet,
+    FastIca,
+    Pursuit,
+    Hebbian,
+    Infomax,
+    Agf,
+    AgfResidual,
+    AgfIterated,
+    GradientPursuit,
+)
+METHODS = {method.name: method for method in _IN_TAB_ORDER}
+PLANS = {name: method.plan for name, method in METHODS.items() if method.plan}
+
+_MOST_STEPS = 2**31 - 1
+
+
+def method_named(name: str) -> type[Method[Any]]:
+    if name not in METHODS:
+        raise unknown("method", name, METHODS)
+    return METHODS[name]
+
+
+def configure(name: str, given: Mapping[str, object], features: int | None = None) -> Method[Any]:
+    """A method with checked knobs. `features` is the length of samples that are not patches."""
+    kind = method_named(name)
+    knobs = {knob.name: knob for knob in knobs_of(kind)}
+    for key in given:
+        if key not in knobs:
+            raise unknown(f"{name} knob", key, knobs)
+    values: dict[str, Any] = {key: knobs[key].read(value) for key, value in given.items()}
+    if values.get("contrast", knobs["contrast"].default) != knobs["contrast"].default:
+        values["contrast"] = _read_contrast(values["contrast"])
+    if features is None:
+        features = values.setdefault("patch_size", kind.patch_size) ** 2
+    method = kind(**{**kind.fitting_defaults(values, features), **values})
+    method.check(features)
+    if method.longest > _MOST_STEPS:
+        raise Refusal(f"That is up to {method.longest:,} steps; the limit is {_MOST_STEPS:,}.")
+    return method
+
+
+def _read_contrast(text: str) -> Value:
+    expression = NAMED.get(text.strip().lower(), text.strip())
+    try:
+        compile_objective(expression)
+    except ObjectiveError as error:
+        raise Refusal(f"contrast: {error}") from None
+    return expression

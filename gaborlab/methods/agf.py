@@ -1,0 +1,109 @@
+"""Independent neurons that climb their utility for the constant target y = 1."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from gaborlab.backends import Backend
+from gaborlab.common.arrays import Array
+from gaborlab.methods.base import Summary, View
+from gaborlab.methods.knobs import Value, knob
+from gaborlab.methods.neurons import NeuronMethod, alpha_knob
+from gaborlab.methods.shared_knobs import dims_knob, patches_knob, steps_knob
+from gaborlab.methods.sphere import turn
+from wgsl.plans import all_units
+
+
+class Layer(NamedTuple):
+    w: Array
+    checked: Array
+    """`w` when an activation was last considered."""
+    activated_at: Array
+    """−1 while dormant."""
+    residual: Array
+    """One column."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Agf(NeuronMethod[Layer]):
+    name = "agf"
+    title = "Independent neurons"
+    plan = all_units.independent_neurons()
+
+    dims: int = dims_knob(128)
+    alpha: float = alpha_knob(2.5)
+    patches: int = patches_knob(50_000)
+    steps: int = steps_knob(3000)
+    sequential: bool = knob(False, "Let neurons activate, so that the rest climb their residual.")
+    interval: int = knob(50, "Steps between chances to activate, if sequential.", positive=True)
+
+    @classmethod
+    def fitting_defaults(cls, given: Mapping[str, Any], features: int) -> dict[str, Value]:
+        defaults = super().fitting_defaults(given, features)
+        return defaults | {"steps": 20_000} if given.get("sequential") else defaults
+
+    def check(self, features: int) -> None:
+        super().check(features)
+        self.refuse_if_flat(self.objective)
+
+    def start(self, z: Array) -> Layer:
+        w = self.first_units(self.dims)
+        return Layer(w, w, np.full(self.units, -1, np.int32), np.ones((len(z), 1), np.float32))
+
+    def step(self, backend: Backend, z: Array, layer: Layer, time: Array) -> Layer:
+        def sums(z: Array, residual: Array) -> tuple[Array]:
+            (slope,) = backend.evaluate(self.objective, layer.w @ z.T, 1)
+            return ((slope * residual.T if self.sequential else slope) @ z,)
+
+        (gradient,) = backend.patch_mean(sums, z, layer.residual)
+        moved = turn(backend.xp, layer.w, gradient, self.rate)
+        layer = layer._replace(w=backend.xp.where(layer.activated_at[:, None] < 0, moved, layer.w))
+        if not self.sequential:
+            return layer
+        due = (time + 1) % self.interval == 0
+        return backend.when(
+            due, lambda layer: self._activate_if_still(backend, z, layer, time + 1), layer
+        )
+
+    def _activate_if_still(self, backend: Backend, z: Array, layer: Layer, time: Array) -> Layer:
+        xp, dormant = backend.xp, layer.activated_at < 0
+        utility = self.correlations(backend, z, layer.residual, layer.w)[:, 0]
+        best = xp.where(dormant, utility, -xp.inf).argmax()
+        still = layer.w[best] @ layer.checked[best] > np.cos(self.rate)
+
+        def activate(layer: Layer) -> Layer:
+            activated_at = backend.replace(layer.activated_at, best, time)
+            target = xp.ones_like(layer.residual)
+            _, residual = self.fit_outputs(backend, z, target, layer.w, activated_at >= 0)
+            return layer._replace(activated_at=activated_at, residual=residual)
+
+        return backend.when(still & dormant[best], activate, layer._replace(checked=layer.w))
+
+    def view(self, backend: Backend, z: Array, layer: Layer) -> View:
+        curves = {"utility": self.correlations(backend, z, layer.residual, layer.w).mean()}
+        if self.sequential:
+            curves["residual"] = (layer.residual**2).mean()
+            curves["active"] = (layer.activated_at >= 0).sum()
+        return View(layer.w, curves)
+
+    def summary(self, backend: Backend, z: Array, layer: Layer) -> Summary:
+        per_unit = {"utility": self._utility(backend, z, layer.w)}
+        return Summary(per_unit | ({"activated_at": layer.activated_at} if self.sequential else {}))
+
+    def held_out_scores(
+        self, backend: Backend, held_out: Callable[[], Array], units: Array
+    ) -> dict[str, Array]:
+        return {"held_out_utility": self._utility(backend, held_out(), units)}
+
+    def _utility(self, backend: Backend, z: Array, w: Array) -> Array:
+        """E[σ(w·z)]: the utility before anything has activated."""
+        return self.correlations(backend, z, backend.xp.ones((len(z), 1), z.dtype), w)[:, 0]
+
+    @property
+    def longest(self) -> int:
+        return self.steps
+
+    def flops(self, steps: int) -> float:
+        return 4.0 * self.patches * self.dims * self.units * steps

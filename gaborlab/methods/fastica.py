@@ -1,0 +1,36 @@
+"""Symmetric FastICA (Hyvärinen, 1999)."""
+
+from dataclasses import dataclass
+
+from gaborlab.backends import Backend
+from gaborlab.common.arrays import Array
+from gaborlab.methods.base import Role
+from gaborlab.methods.sphere import orthonormalise
+from gaborlab.methods.symmetric import SymmetricMethod
+from wgsl.plans import all_units
+
+
+def fixed_point(backend: Backend, contrast: str, z: Array, w: Array) -> Array:
+    """E[z G′(w·z)] − E[G″(w·z)] w, for one unit or for each row."""
+
+    def sums(z: Array) -> tuple[Array, Array]:
+        slope, curvature = backend.evaluate(contrast, w @ z.T, 1, 2)
+        return slope @ z, curvature.sum(axis=-1, keepdims=True)
+
+    gradient, curvature = backend.patch_mean(sums, z)
+    return gradient - curvature * w
+
+
+@dataclass(frozen=True, kw_only=True)
+class FastIca(SymmetricMethod):
+    name = "fastica"
+    title = "FastICA"
+    time_label = "fixed-point iterations"
+    role = Role.STATIONARY
+    plan = all_units.fastica()
+
+    def step(self, backend: Backend, z: Array, w: Array, time: Array) -> Array:
+        return orthonormalise(backend, fixed_point(backend, self.contrast, z, w))
+
+    def flops(self, steps: int) -> float:
+        return 4.0 * self.patches * self.dims * self.units * steps

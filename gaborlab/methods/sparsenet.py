@@ -1,0 +1,199 @@
+"""Sparse coding (Olshausen & Field, 1996), with unit-norm basis functions or gain homeostasis."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from gaborlab.backends import Backend
+from gaborlab.common.arrays import Array
+from gaborlab.data.patches import PatchGrid
+from gaborlab.methods.base import (
+    Method,
+    Role,
+    Summary,
+    View,
+    annealed,
+    batch_counters,
+)
+from gaborlab.methods.knobs import Value, knob
+from gaborlab.methods.shared_knobs import (
+    anneal_knob,
+    batch_knob,
+    contrast_knob,
+    rate_knob,
+    steps_knob,
+    units_knob,
+)
+from gaborlab.methods.sphere import normalise
+from wgsl import compile_objective
+from wgsl.plans import sparsenet
+
+
+class Dictionary(NamedTuple):
+    basis: Array
+    """One basis function in each row, as long as its gain."""
+    gain: Array
+    variance: Array
+    """The running variance of each coefficient."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Sparsenet(Method[Dictionary]):
+    name = "sparsenet"
+    title = "Sparse coding"
+    time_label = "learning steps"
+    role = Role.LOG_PRIOR
+    plan = sparsenet.sparsenet()
+    stackable = ("seed", "rate")
+    has_many_small_products = True
+
+    noise_variance: float = knob(
+        0.01,
+        "Variance of the pixel noise.",
+        r"\sigma_n^2",
+        counted=True,
+        positive=True,
+        live_high=1e4,
+    )
+    beta: float = knob(
+        2.2, "Strength of the prior.", r"\beta", counted=True, positive=True, live_high=1e4
+    )
+    sigma: float = knob(
+        0.316, "Scale of the prior.", r"\sigma", counted=True, positive=True, live_high=1e4
+    )
+    rate: float = rate_knob(1.0)
+    inference_steps: int = knob(
+        200,
+        "Accelerated gradient steps for each patch.",
+        counted=True,
+        positive=True,
+        live_high=2000,
+    )
+    contrast: str = contrast_knob("-log(1+u^2)", "The log prior of a/σ", counted=False)
+    prior_weight: str = knob(
+        "beta/sigma", "The factor on the log prior.", choices=("beta/sigma", "beta")
+    )
+    units: int = units_knob(256)
+    steps: int = steps_knob(20_000)
+    batch: int = batch_knob(100)
+    anneal: bool = anneal_knob()
+    homeostasis: bool = knob(False, "Adapt each gain to its coefficient's variance.")
+    variance_goal: float = knob(0.1, "The variance that homeostasis aims for.", positive=True)
+    variance_rate: float = knob(0.001, "Each patch's share in the running variance.", high=1)
+    gain_rate: float = knob(0.02, "The exponent of each change of gain.", high=1)
+
+    @classmethod
+    def fitting_defaults(cls, given: Mapping[str, Any], features: int) -> dict[str, Value]:
+        weight = "beta" if given.get("homeostasis") else cls.prior_weight
+        return {"units": features, "prior_weight": weight}
+
+    def start(self, patches: PatchGrid) -> Dictionary:
+        ones = np.ones(self.units, np.float32)
+        basis = self.first_units(len(patches.down))
+        return Dictionary(basis, ones, self.variance_goal * ones)
+
+    def step(
+        self, backend: Backend, patches: PatchGrid, state: Dictionary, time: Array
+    ) -> Dictionary:
+        xp, (basis, gain, variance) = backend.xp, state
+        x = patches.draw(self.seed, batch_counters(backend, self.batch, time), xp)
+        gram, step_size = self._gram_and_step_size(backend, basis)
+
+        def sums(x: Array, recency: Array) -> tuple[Array, Array]:
+            a = self._infer(backend, x, basis, gram, step_size)
+            return a.T @ (x - a @ basis), recency @ (a * a)
+
+        # The running variance takes the batch's patches one after another.
+        keep = 1 - self.variance_rate
+        recency = self.batch * self.variance_rate * keep ** np.arange(self.batch)[::-1]
+        hebbian, recent = backend.patch_mean(sums, x, xp.asarray(recency, x.dtype), slow=True)
+        if self.homeostasis:
+            variance = keep**self.batch * variance + recent
+            gain = gain * (variance / self.variance_goal) ** self.gain_rate
+        rate = annealed(backend, self.rate, time, self.steps) if self.anneal else self.rate
+        return Dictionary(gain[:, None] * normalise(xp, basis + rate * hebbian), gain, variance)
+
+    @property
+    def weight(self) -> float:
+        return self.beta if self.prior_weight == "beta" else self.beta / self.sigma
+
+    def _gram_and_step_size(self, backend: Backend, basis: Array) -> tuple[Array, Array]:
+        """The step is one over a bound on the energy's curvature, so inference cannot blow up."""
+        gram = basis @ basis.T
+        # The Frobenius norm of the eighth power bounds the top eigenvalue closely, from above.
+        size = backend.xp.sqrt((gram * gram).sum())
+        power = gram / size
+        for _ in range(3):
+            power = power @ power.T
+        top = size * (power * power).sum() ** (1 / 16)
+        prior = self.weight / self.sigma**2 * curvature_bound(self.contrast)
+        return gram, 1 / (top / self.noise_variance + prior)
+
+    def _infer(
+        self, backend: Backend, x: Array, basis: Array, gram: Array, step_size: Array
+    ) -> Array:
+        """The coefficients a that minimise the energy, by Nesterov's method on u = a/σ."""
+        matched = x @ basis.T / self.sigma
+        drive = step_size / self.noise_variance * matched
+        coupling = step_size / self.noise_variance * gram
+        shrinkage = step_size * self.weight / self.sigma**2
+
+        def descend(index: Array, state: tuple[Array, Array]) -> tuple[Array, Array]:
+            u, ahead = state
+            (slope,) = backend.evaluate(self.contrast, ahead, 1)
+            moved = ahead + drive - ahead @ coupling + shrinkage * slope
+            return moved, moved + index / (index + 3) * (moved - u)
+
+        # From zero, an idle unit's coefficient stays small, and homeostasis shrinks it to nothing.
+        first = (
+            matched / backend.xp.diagonal(gram)
+            if self.homeostasis
+            else backend.xp.zeros_like(matched)
+        )
+        return self.sigma * backend.repeat(self.inference_steps, descend, (first, first))[0]
+
+    def view(self, backend: Backend, patches: PatchGrid, state: Dictionary) -> View:
+        gram, step_size = self._gram_and_step_size(backend, state.basis)
+
+        def energy(x: Array) -> tuple[Array]:
+            a = self._infer(backend, x, state.basis, gram, step_size)
+            error = ((x - a @ state.basis) ** 2).sum() / (2 * self.noise_variance)
+            return (
+                error - self.weight * backend.evaluate(self.contrast, a / self.sigma, 0)[0].sum(),
+            )
+
+        # Always the first batch, so that the curve moves only with the basis.
+        x = patches.draw(self.seed, batch_counters(backend, self.batch, 0), backend.xp)
+        curves = {"energy": backend.patch_mean(energy, x, slow=True)[0]}
+        if self.homeostasis:
+            curves |= {"gain_median": backend.xp.median(state.gain), "gain_min": state.gain.min()}
+        return View(state.basis, curves)
+
+    def summary(self, backend: Backend, patches: PatchGrid, state: Dictionary) -> Summary:
+        return Summary({"gain": state.gain} if self.homeostasis else {})
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return self.units, self.patch_size**2
+
+    @property
+    def working_floats(self) -> int:
+        return 4 * self.units**2 + 8 * self.batch * max(self.shape)
+
+    @property
+    def longest(self) -> int:
+        return self.steps
+
+    def flops(self, steps: int) -> float:
+        inference = self.inference_steps * self.units
+        return 2.0 * self.batch * self.units * (inference + 3 * self.patch_size**2) * steps
+
+
+@cache
+def curvature_bound(expression: str) -> float:
+    """The largest |G″| over the coefficients that inference meets."""
+    u = np.linspace(-20, 20, 4001)
+    return float(np.abs(compile_objective(expression).evaluator(np, 2)(u)[0]).max())

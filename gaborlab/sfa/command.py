@@ -1,0 +1,39 @@
+"""What `gaborlab sfa` does."""
+
+from pathlib import Path
+from typing import Any
+
+from gaborlab.common.refusal import Refusal
+from gaborlab.data.array_files import read_variables
+from gaborlab.sfa.estimator import SFA
+
+
+def analyse_file(
+    path: str | Path,
+    degree: int = 1,
+    outputs: int | None = None,
+    stages: int = 1,
+    out: str | Path | None = None,
+) -> dict[str, Any]:
+    """Fit the one array in a file, and describe the outputs. With `out`, also save them."""
+    if out is not None and Path(out).suffix.lower() != ".npz":
+        raise Refusal(f"{out} must end in .npz.")
+    variables = read_variables(Path(path))
+    if len(variables) != 1:
+        raise Refusal(f"{path} must hold one array, and it holds {len(variables)}.")
+    (signal,) = variables.values()
+    try:
+        model = SFA(outputs, degree=degree, stages=stages).fit(signal)
+    except Refusal as refusal:
+        raise Refusal(f"{path}: {refusal}") from None
+    measures = {"delta": model.delta_, "eta": model.eta_, "autocorrelation": model.autocorrelation_}
+    if out is not None:
+        from gaborlab.store import export_arrays
+
+        export_arrays({"outputs": model.transform(signal), **measures}, out)
+    return {
+        **{name: values.tolist() for name, values in measures.items()},
+        "degree": degree,
+        "rank": model.stages_[-1].rank,
+        "delta_by_stage": [stage.delta.tolist() for stage in model.stages_],
+    }

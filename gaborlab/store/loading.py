@@ -1,0 +1,75 @@
+"""Finds stored runs and opens them."""
+
+import difflib
+import os
+from pathlib import Path
+
+from gaborlab.common.refusal import Refusal
+from gaborlab.store.record import Record
+from gaborlab.store.record_file import RECORD_FILE, read_checked_tensors, read_record_file
+from gaborlab.store.run import Run
+from gaborlab.store.tensors import read_tensors
+
+_IN_A_WHEEL = Path(__file__).parents[1] / "published"
+PUBLISHED = _IN_A_WHEEL if _IN_A_WHEEL.is_dir() else Path(__file__).parents[2] / "runs/published"
+
+
+def load_run(run: str | Path) -> Run:
+    """Open a run by its folder, or a published run by its name."""
+    file = read_record_file(_folder_of(run))
+    record, loaded = file.record, read_tensors(file.record, read_checked_tensors(file))
+    checkpoints = {"metrics": 0, "final": 1}.get(record.keep, len(record.steps))
+    if checkpoints != (0 if loaded.unit_track is None else len(loaded.unit_track)):
+        raise Refusal(
+            f"{file.tensors.parent} is damaged: its record does not describe its tensors."
+        )
+    return loaded
+
+
+def read_record(folder: str | Path) -> Record:
+    return read_record_file(Path(folder)).record
+
+
+def is_run(folder: str | Path) -> bool:
+    """Whether a whole run is there: a sound record, and the very tensors that it names."""
+    try:
+        read_checked_tensors(read_record_file(Path(folder)))
+    except Refusal:
+        return False
+    return True
+
+
+def run_folders(directory: str | Path) -> list[Path]:
+    """The runs in a directory, by name; or the directory itself, if it is a run."""
+    directory = Path(directory)
+    try:
+        folders = [path for path in sorted(directory.iterdir()) if _has_record(path)]
+    except OSError as error:
+        raise Refusal(f"The runs in {directory} cannot be listed: {error.strerror}.") from error
+    return folders or ([directory] if _has_record(directory) else [])
+
+
+def list_runs(directory: str | Path = PUBLISHED) -> list[Record]:
+    """The record of each of `run_folders`. No tensors are read."""
+    return [read_record(folder) for folder in run_folders(directory)]
+
+
+def _has_record(folder: Path) -> bool:
+    return os.path.lexists(folder / RECORD_FILE)
+
+
+def _folder_of(run: str | Path) -> Path:
+    path = Path(run)
+    if _has_record(path):
+        return path
+    if path.name == RECORD_FILE and os.path.lexists(path):
+        return path.parent
+    if len(path.parts) == 1 and _has_record(PUBLISHED / path):
+        return PUBLISHED / path
+    if os.path.lexists(path):
+        inside = run_folders(path) if path.is_dir() else []
+        hint = f" It holds runs, such as {inside[0]}." if inside else ""
+        raise Refusal(f"{run} is not a run: there is no {RECORD_FILE} in it.{hint}")
+    published = [record.parent.name for record in PUBLISHED.glob(f"*/{RECORD_FILE}")]
+    hint = "".join(f" Did you mean {n}?" for n in difflib.get_close_matches(str(run), published, 1))
+    raise Refusal(f"{run} is neither a folder nor the name of a published run.{hint}")

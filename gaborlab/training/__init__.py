@@ -1,0 +1,1 @@
+"""From a method and its data to an analysed run."""

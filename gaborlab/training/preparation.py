@@ -1,0 +1,129 @@
+"""From images, or from rows of samples, to the data that a method assumes."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, replace
+from typing import Any, TypeVar
+
+import numpy as np
+
+from gaborlab.common.arrays import Floats
+from gaborlab.common.memory import require_memory
+from gaborlab.common.random import Stream
+from gaborlab.common.refusal import Refusal
+from gaborlab.common.threads import single_threaded_products
+from gaborlab.data.data_sets import DATA_SETS
+from gaborlab.data.image_set import ImageSet
+from gaborlab.data.patches import patch_grid, row_grid, sample_patches
+from gaborlab.data.spectral import whiten_spectrum
+from gaborlab.data.whitening import PrincipalComponents, Space, principal_components
+from gaborlab.methods.base import Method, PcaMethod
+
+T = TypeVar("T")
+
+_PATCHES_FOR_ANALYSIS = 20_000
+_MOST_HELD_OUT = 200_000
+_HELD_OUT_FOR_EACH_PATCH = 20
+
+# Checkpoints are held several times over, and a run of unknown length has more of them.
+_COPIES_OF_THE_UNITS = 600
+
+
+@dataclass(frozen=True, eq=False)
+class Prepared:
+    data: Any
+    """What the method's steps read."""
+    samples: Floats
+    """Rows in the method's space, for analysis."""
+    space: Space
+    preprocessing: tuple[str, ...] = ()
+    spectrum: Floats | None = None
+
+
+class Preparer:
+    """Keeps the last result of each stage, so that consecutive runs share what they can."""
+
+    def __init__(self) -> None:
+        self._last: dict[str, tuple[Hashable, Any]] = {}
+
+    def prepare(self, method: Method[Any], images: ImageSet) -> Prepared:
+        self._make_room(method)
+        images = self._as_assumed(method, images)
+        if not isinstance(method, PcaMethod):
+            samples = sample_patches(images, _PATCHES_FOR_ANALYSIS, method.patch_size, method.seed)
+            space = Space.of_pixels(method.patch_size**2)
+            grid = patch_grid(images, method.patch_size)
+            return Prepared(grid, samples, space, images.preprocessing)
+        sample = (images, method.patches, method.patch_size, method.seed)
+        patches = self._reuse("patches", sample, lambda: sample_patches(*sample))
+        projection = (sample, method.dims, method.floor, method.whiten)
+        with single_threaded_products():
+            components = self._reuse("components", sample, lambda: principal_components(patches))
+            prepared = self._reuse("z", projection, lambda: _project(method, patches, components))
+        return replace(prepared, preprocessing=images.preprocessing + prepared.preprocessing)
+
+    def held_out(self, method: Method[Any], images: ImageSet, prepared: Prepared) -> Floats:
+        """Other patches of the same images, in the space that was fitted to the training set."""
+        count = min(_MOST_HELD_OUT, _HELD_OUT_FOR_EACH_PATCH * len(prepared.samples))
+        sample = (self._as_assumed(method, images), count, method.patch_size, method.seed)
+        patches = self._reuse("held out", sample, lambda: sample_patches(*sample, Stream.HELD_OUT))
+        return prepared.space.project(patches)
+
+    def _make_room(self, method: Method[Any]) -> None:
+        try:
+            require_room(method, method.patch_size**2)
+        except Refusal:
+            # What was kept only saves time, so it must not be what a run is refused for.
+            self._last.clear()
+            require_room(method, method.patch_size**2)
+
+    def _as_assumed(self, method: Method[Any], images: ImageSet) -> ImageSet:
+        turned = self._oriented(images, method.orientation)
+        # Sparse coding needs a flat spectrum. With one, the others too find better Gabors in
+        # photographs, but they take the named data sets as those were published.
+        if isinstance(method, PcaMethod) and images.name in DATA_SETS:
+            return turned
+        return self._reuse("spectrum", turned, lambda: whiten_spectrum(turned))
+
+    def _oriented(self, images: ImageSet, orientation: str) -> ImageSet:
+        if orientation == "upright":
+            return images
+
+        def turned() -> ImageSet:
+            turn = np.rot90 if orientation == "rotated" else np.transpose
+            steps = (*images.preprocessing, orientation)
+            return replace(images, images=list(map(turn, images.images)), preprocessing=steps)
+
+        return self._reuse("orientation", (images, orientation), turned)
+
+    def _reuse(self, stage: str, key: Hashable, make: Callable[[], T]) -> T:
+        if stage not in self._last or self._last[stage][0] != key:
+            self._last.pop(stage, None)
+            self._last[stage] = key, make()
+        kept: T = self._last[stage][1]
+        return kept
+
+
+def prepare_samples(method: Method[Any], samples: Floats) -> Prepared:
+    require_room(method, samples.shape[1])
+    if isinstance(method, PcaMethod):
+        rows = samples[: method.patches]
+        with single_threaded_products():
+            return _project(method, rows, principal_components(rows))
+    rows = np.ascontiguousarray(samples, np.float32)
+    return Prepared(row_grid(rows), rows, Space.of_pixels(rows.shape[1]))
+
+
+def require_room(method: Method[Any], features: int) -> None:
+    units, dims = method.shape
+    rows = method.patches if isinstance(method, PcaMethod) else _PATCHES_FOR_ANALYSIS
+    floats = rows * (features + dims) + 8 * features**2 + _COPIES_OF_THE_UNITS * units * dims
+    remedy = "Lower patches, units, dims, batch or patch_size."
+    require_memory(4 * (floats + method.working_floats), f"This {method.name} run", remedy)
+
+
+def _project(method: PcaMethod[Any], rows: Floats, components: PrincipalComponents) -> Prepared:
+    space = components.space(method.dims, method.floor, method.whiten)
+    z = space.project(rows)
+    scaling = "whitened" if method.whiten else "put on one scale"
+    steps = (f"patches centred, reduced to {method.dims} principal components and {scaling}",)
+    return Prepared(z, z, space, steps, components.variances)

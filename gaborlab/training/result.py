@@ -1,0 +1,39 @@
+"""What training leaves behind, before analysis."""
+
+from dataclasses import dataclass, field
+
+from gaborlab.common.arrays import Array, Floats, Integers
+
+
+@dataclass(frozen=True, eq=False)
+class Training:
+    """T checkpoints of K units, in the M coordinates that the method worked in."""
+
+    steps: Integers
+    """T increasing times; the last is the length of the run."""
+    units: Floats
+    """T × K × M basis functions, with signs that carry on. A unit not yet begun is zero."""
+    filters: Floats | None = None
+    """T × K × M, where a unit's filter is not the vector in `units`."""
+    outputs: Floats | None = None
+    """K × M final output vectors of the methods that reconstruct."""
+    curves: dict[str, Floats] = field(default_factory=dict)
+    """The method's own measures, T values each."""
+    per_unit: dict[str, Array] = field(default_factory=dict)
+    """The method's own final measures, K values each."""
+    converged: bool | None = None
+    """Whether the stopping rule was met, by every unit; None for a method that has no such rule."""
+    diverged_at: int | None = None
+    """The step at which a value stopped being finite. The checkpoints end before it."""
+    seconds: float = 0.0
+
+
+def caveat(diverged_at: int | None, per_unit: dict[str, Array]) -> str | None:
+    """What a user must be told of a run that did not end as it should."""
+    if diverged_at is not None:
+        return f"diverged at step {diverged_at:,}; the result is the step before. Try a lower rate."
+    converged = per_unit.get("converged")
+    if converged is not None and not converged.all():
+        stopped = len(converged) - int(converged.sum())
+        return f"{stopped} of {len(converged)} units ran out of steps before they converged."
+    return None

@@ -1,5 +1,0 @@
-"""The one error that users are meant to see."""
-
-
-class Refusal(ValueError):
-    """Input that cannot be used. The message names the file or knob, and the cause."""

@@ -1,5 +1,0 @@
-"""Slow feature analysis: the functions of a signal that change least from step to step."""
-
-from runs.sfa.estimator import SFA
-
-__all__ = ["SFA"]

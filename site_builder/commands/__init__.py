@@ -1,0 +1,1 @@
+"""The subcommands. Each imports the library only when it runs, so that `--help` is instant."""

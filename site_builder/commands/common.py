@@ -1,0 +1,18 @@
+"""Options and output that several subcommands share."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+import click
+
+PATH = click.Path(path_type=Path, readable=False)
+COUNT = click.IntRange(min=1)
+
+backend_option = click.option(
+    "--backend", default="numpy", metavar="numpy|jax", help="Default numpy; jax is for GPUs."
+)
+
+
+def warn(warnings: Iterable[str]) -> None:
+    for warning in warnings:
+        click.echo(f"Note: {warning}", err=True)

@@ -1,0 +1,1 @@
+"""What the live page is given, and links into it."""

@@ -1,0 +1,113 @@
+"""A folder of runs, sorted by method."""
+
+import string
+from collections import defaultdict
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from gaborlab.common.refusal import Refusal
+from gaborlab.methods import METHODS, Method
+from gaborlab.methods.knobs import Knob, knobs_of
+from gaborlab.store import PUBLISHED, Record, Run, load_run, read_record, run_folders
+from gaborlab.training.reproduction import with_every_knob
+from site_builder.formats import duration
+from site_builder.results.glossary import Glossary
+
+TABS = {
+    name: f"01{letter}" for name, letter in zip(METHODS, string.ascii_lowercase[1:], strict=False)
+}
+
+
+@dataclass(frozen=True, eq=False)
+class MethodGroup:
+    """The runs of one method."""
+
+    method: type[Method[Any]]
+    records: list[Record]
+    folders: dict[str, Path]
+
+    @property
+    def tab(self) -> str:
+        return TABS[self.method.name]
+
+    @cached_property
+    def glossary(self) -> Glossary:
+        return Glossary.of(self.method.name)
+
+    @cached_property
+    def knobs(self) -> list[Knob]:
+        return knobs_of(self.method)
+
+    @cached_property
+    def featured(self) -> list[Record]:
+        """The runs that have tiles to look at; or all, if none has."""
+        return [record for record in self.records if has_tiles(record)] or self.records
+
+    @cached_property
+    def shown(self) -> Record:
+        """The run that the tab opens on: the one so tagged, or else the first sound one."""
+        return min(
+            self.featured,
+            key=lambda run: (
+                "shown" not in run.tags,
+                run.diverged_at is not None,
+                run.keep == "final",
+            ),
+        )
+
+    @cached_property
+    def shown_run(self) -> Run:
+        return self.load(self.shown)
+
+    @cached_property
+    def seeds(self) -> list[Record]:
+        """The shown run, then one repeat of it for each other seed."""
+        by_seed = {self.shown.knobs["seed"]: self.shown}
+        for record in self.like_shown(self.records, "seed"):
+            by_seed.setdefault(record.knobs["seed"], record)
+        return list(by_seed.values())
+
+    def like_shown(self, records: list[Record], *free: str) -> list[Record]:
+        """Those on the shown run's images and with its knobs, apart from the knobs named."""
+
+        def fixed(record: Record) -> tuple[object, ...]:
+            knobs = {name: value for name, value in record.knobs.items() if name not in free}
+            # A complete basis has as many units as dimensions, so they vary as one.
+            if "dims" in free and knobs.get("units") == record.knobs["dims"]:
+                knobs["units"] = self.shown.knobs["units"]
+            return record.images["fingerprint"], knobs
+
+        wanted = fixed(self.shown)
+        return [record for record in records if fixed(record) == wanted]
+
+    def load(self, record: Record) -> Run:
+        return replace(load_run(self.folders[record.name]), record=record)
+
+
+def has_tiles(record: Record) -> bool:
+    return record.keep != "metrics"
+
+
+def time_text(record: Record) -> str:
+    """Starred if the run did not have the hardware to itself."""
+    shared = record.shared_with > 0 or "shared by" in record.hardware
+    return duration(record.seconds) + "*" * shared
+
+
+def read_groups(directory: Path | None) -> list[MethodGroup]:
+    """In tab order, for the methods that were run. With no directory, the published runs."""
+    directory = directory or PUBLISHED
+    folders, records = {}, defaultdict(list)
+    for folder in run_folders(directory):
+        record = with_every_knob(read_record(folder))
+        folders[record.name] = folder
+        records[record.method].append(record)
+    if not folders:
+        raise Refusal(f"There are no runs in {directory}. Make one with `gaborlab run`.")
+    return [
+        MethodGroup(kind, records[name], folders)
+        for name, kind in METHODS.items()
+        if name in records
+    ]

@@ -1,0 +1,76 @@
+"""The methods that move all their units at once on a fixed set of patches."""
+
+from wgsl.plans.all_units_frame import Frame
+from wgsl.plans.formulas import K, N
+from wgsl.plans.matrices import add_up, long_product, matrix, product
+from wgsl.plans.plan import Plan, dispatch, spread
+
+# Random starts and FastICA's updates can be nearly singular. A Hebbian step stays near orthonormal.
+_FROM_ANYWHERE = 16
+_FROM_NEARBY = 8
+
+
+def fastica() -> Plan:
+    frame = Frame()
+    plan, z, length = frame.plan, frame.samples(), frame.weights.vectors
+    slopes, gradient = frame.responses("slopes", z), frame.like_weights("gradient")
+    by_fours = matrix(plan, "curvatures", z.rows / 4, frame.units)
+    by_shares = matrix(plan, "curvature_shares", 256, frame.units)
+    curvature = matrix(plan, "curvature", 1, frame.units)
+    plan.setup.append(frame.orthonormalise(_FROM_ANYWHERE))
+    return frame.finish(
+        frame.respond(z, N, slopes, by_fours),
+        long_product(plan, z.T, slopes, gradient, 1 / N),
+        add_up(by_fours, by_shares),
+        add_up(by_shares, curvature, 1 / N),
+        dispatch("fixed_point", spread(length), LENGTH=length, WIDTH=frame.units / 4),
+        frame.orthonormalise(_FROM_ANYWHERE),
+    )
+
+
+def hebbian() -> Plan:
+    frame = Frame()
+    plan, batch = frame.plan, frame.batch()
+    size, slopes = plan.setting("batch"), frame.responses("slopes", batch)
+    plan.setup.append(frame.orthonormalise(_FROM_ANYWHERE))
+    return frame.finish(
+        frame.draw(batch),
+        frame.respond(batch, size, slopes),
+        long_product(plan, batch.T, slopes, frame.weights, plan.setting("rate") / size, keep=1),
+        frame.orthonormalise(_FROM_NEARBY),
+    )
+
+
+def infomax() -> Plan:
+    frame = Frame()
+    plan, batch, weights = frame.plan, frame.batch(), frame.weights
+    size, rate = plan.setting("batch"), plan.setting("rate")
+    u, slopes = frame.responses("u", batch), frame.responses("slopes", batch)
+    gram, change = frame.square("gram"), frame.like_weights("change")
+    basis = frame.like_weights("basis")
+    # The transpose of W⁻¹ is (WWᵀ)⁻¹ W.
+    plan.report = [
+        product(weights.T, weights, gram),
+        dispatch("invert", (1,), K=K, STRIDE=frame.units),
+        product(weights, gram, basis),
+    ]
+    return frame.finish(
+        frame.draw(batch),
+        product(batch, weights, u),
+        frame.respond(batch, size, slopes),
+        long_product(plan, u.T, slopes, gram, 1 / size),
+        product(weights, gram, change),
+        add_up(change, weights, rate, keep=1 + rate),
+        basis=basis,
+    )
+
+
+def independent_neurons() -> Plan:
+    frame = Frame()
+    plan, z = frame.plan, frame.samples()
+    slopes, gradient = frame.responses("slopes", z), frame.like_weights("gradient")
+    return frame.finish(
+        frame.respond(z, N, slopes),
+        long_product(plan, z.T, slopes, gradient, 1 / N),
+        frame.for_each_unit("turn", ANGLE=plan.setting("rate")),
+    )
