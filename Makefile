@@ -1,5 +1,5 @@
 PYTHON ?= python3
-BACKEND ?= numpy
+BACKEND ?= auto
 BIN := .venv/bin
 INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check
 ASSETS := site_builder/assets/site.css
@@ -9,7 +9,9 @@ ASSETS := site_builder/assets/site.css
 site: .venv/site.stamp $(ASSETS)
 	$(BIN)/gaborlab site
 
-serve: site
+# Builds a site only where there is none, since the one in _site may be of the user's own runs.
+serve: .venv/site.stamp
+	test -f _site/index.html || $(MAKE) site
 	$(BIN)/gaborlab serve
 
 test: .venv/dev.stamp $(ASSETS)

@@ -1,7 +1,6 @@
 """The three data sets that have names."""
 
 from collections.abc import Callable
-from importlib.resources import files
 from pathlib import Path
 
 import numpy as np
@@ -14,6 +13,7 @@ from gaborlab.data.grey import TO_GREY, grey_bytes
 from gaborlab.data.image_set import ImageSet
 from gaborlab.data.reading import reading
 
+PHOTOGRAPHS = Path(__file__).with_name("photographs")
 SAMPLE_FILES = (
     *("camera.png", "astronaut.png", "chelsea.png", "coffee.png"),
     *("rocket.jpg", "grass.png", "gravel.png", "brick.png"),
@@ -60,8 +60,7 @@ def _cifar10() -> ImageSet:
 def _samples() -> ImageSet:
     from PIL import Image
 
-    # Read in place: skimage.data's own loaders may go to the network.
-    pictures = (Image.open(str(files("skimage") / "data" / name)) for name in SAMPLE_FILES)
+    pictures = (Image.open(PHOTOGRAPHS / name) for name in SAMPLE_FILES)
     images = [grey_bytes(np.asarray(picture.convert("RGB"))) for picture in pictures]
     return ImageSet("samples", images, preprocessing=(TO_GREY,))
 

@@ -1,16 +1,15 @@
-from importlib.resources import files
-
 import numpy as np
 import pytest
 from PIL import Image
 
+from gaborlab.data.data_sets import PHOTOGRAPHS
 from gaborlab.data.sources import load_images
 
 
 @pytest.fixture(scope="session")
 def photo():
     """A colour photograph as bytes, 48 rows by 64 columns."""
-    return np.asarray(Image.open(files("skimage") / "data" / "chelsea.png"))[100:196:2, 120:248:2]
+    return np.asarray(Image.open(PHOTOGRAPHS / "chelsea.png"))[100:196:2, 120:248:2]
 
 
 @pytest.fixture(scope="session")

@@ -26,6 +26,7 @@ def test_cifar10_has_its_fingerprint():
 
 def test_the_samples_are_eight_images_of_bytes(samples):
     assert len(samples.images) == 8
+    assert samples.fingerprint == "3e0b5dd347cabcef"
     as_bytes = np.rint(samples.pixels * 255)
     np.testing.assert_array_equal(as_bytes / np.float32(255), samples.pixels)
 

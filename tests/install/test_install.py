@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 from PIL import Image
 from playwright.sync_api import expect
-from skimage import data
 
+from gaborlab.data.data_sets import PHOTOGRAPHS
 from tests.live.demo_page import SMALL, DemoPage
 
 ROOT = Path(__file__).parents[2]
@@ -37,7 +37,7 @@ def test_two_commands_turn_photographs_into_a_site(
 
     (tmp_path / "photos").mkdir()
     for name in ("camera", "chelsea", "grass"):
-        Image.fromarray(getattr(data, name)()).save(tmp_path / "photos" / f"{name}.jpg")
+        Image.open(PHOTOGRAPHS / f"{name}.png").save(tmp_path / "photos" / f"{name}.jpg")
     # The folder has the name of one of our packages, as many users' will.
     small = ("--set", "patches=20000", "--set", "dims=32", "--set", "steps=50")
     run(programs / "gaborlab", "run", "fastica", "--images", "photos", *small, "--out", "runs/mine")
