@@ -1,36 +1,31 @@
-"""Tells whether the inputs of a product have changed."""
+"""Short names for the content of files."""
 
 import hashlib
-import os
-from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 
-
-def fingerprint(*inputs: object) -> str:
-    """A path counts by the names, sizes and times of its files; anything else by its repr."""
-    described = [sorted(_stats(item)) if isinstance(item, Path) else item for item in inputs]
-    return digest(repr(described).encode())
+import gaborlab
+import wgsl
+from site_builder.paths import PACKAGE, TEMPLATES
 
 
 def digest(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()[:32]
 
 
-def digests(folder: Path) -> dict[str, str]:
-    """Of every file under a folder, by its relative path."""
-    files = sorted(path for path in folder.rglob("*") if path.is_file())
+def digests(folder: Path, pattern: str = "*") -> dict[str, str]:
+    """Of the files under a folder, by their relative paths."""
+    files = sorted(path for path in folder.rglob(pattern) if path.is_file())
     return {path.relative_to(folder).as_posix(): digest(path.read_bytes()) for path in files}
 
 
-def _stats(path: str | Path) -> Iterator[tuple[str, int, int]]:
-    try:
-        entries = list(os.scandir(path))
-    except NotADirectoryError:
-        status = Path(path).stat()
-        yield str(path), status.st_size, status.st_mtime_ns
-    except OSError:
-        return
-    else:
-        for entry in entries:
-            if entry.name != "__pycache__":
-                yield from _stats(entry.path)
+def fingerprint(*values: object) -> str:
+    """Of plain values, whose `repr` says all about them."""
+    return digest(repr(values).encode())[:16]
+
+
+@cache
+def own_code() -> str:
+    """Changes with any module or template of gaborlab, so that nobody need say which matter."""
+    packages = (PACKAGE, *(Path(package.__path__[0]) for package in (gaborlab, wgsl)))
+    return fingerprint(digests(TEMPLATES), [digests(folder, "*.py") for folder in packages])

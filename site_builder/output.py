@@ -26,34 +26,31 @@ class Output:
         """Where the new site is built: inside the folder, so that publishing it only renames."""
         return self.folder / _STATE / "draft"
 
-    def is_current(self, inputs: str) -> bool:
-        """Whether the last build had these inputs, and its files are as it left them."""
-        built_from, files = self._manifest
-        return built_from == inputs and all(self._holds(*entry) for entry in files.items())
-
     def last_built(self, name: str) -> bytes | None:
         """A file of the last build, if it is still as that build left it."""
-        _, files = self._manifest
-        return (self.folder / name).read_bytes() if self._holds(name, files.get(name, [])) else None
+        is_intact = self._holds(name, self._manifest.get(name, []))
+        return (self.folder / name).read_bytes() if is_intact else None
 
-    def publish(self, inputs: str) -> None:
-        _, old = self._manifest
+    def publish(self) -> None:
+        old = self._manifest
         new = {name: [content] for name, content in digests(self.draft).items()}
         ours = {name: old.get(name, []) + new.get(name, []) for name in old | new}
         for name in new:
             self._require_room(name, ours[name])
         # Both versions count as ours until the move is over, so an interrupted one can be resumed.
-        self._record("", ours)
+        self._record(ours)
         for name in sorted(new, key=lambda name: name.endswith(".html")):
-            (self.folder / name).parent.mkdir(parents=True, exist_ok=True)
-            (self.draft / name).replace(self.folder / name)
+            # A file that has not changed keeps its date, which hosts and uploaders go by.
+            if not self._holds(name, new[name]):
+                (self.folder / name).parent.mkdir(parents=True, exist_ok=True)
+                (self.draft / name).replace(self.folder / name)
         for name in old.keys() - new.keys():
             if self._holds(name, old[name]):
                 (self.folder / name).unlink()
                 with suppress(OSError):
                     for parent in Path(name).parents[:-1]:
                         (self.folder / parent).rmdir()
-        self._record(inputs, new)
+        self._record(new)
 
     def _require_room(self, name: str, versions: list[str]) -> None:
         target = self.folder / name
@@ -72,16 +69,17 @@ class Output:
         return path.is_file() and not path.is_symlink() and digest(path.read_bytes()) in versions
 
     @cached_property
-    def _manifest(self) -> tuple[str, dict[str, list[str]]]:
+    def _manifest(self) -> dict[str, list[str]]:
+        """The digests that each of our files may have."""
         try:
             manifest = json.loads((self.folder / _STATE / "manifest.json").read_bytes())
         except (FileNotFoundError, ValueError):
-            return "", {}
-        return manifest["inputs"], manifest["files"]
+            return {}
+        return dict(manifest["files"])
 
-    def _record(self, inputs: str, files: dict[str, list[str]]) -> None:
+    def _record(self, files: dict[str, list[str]]) -> None:
         written = self.draft / "manifest.json"
-        written.write_text(json.dumps({"format": _FORMAT, "inputs": inputs, "files": files}))
+        written.write_text(json.dumps({"format": _FORMAT, "files": files}))
         written.replace(self.folder / _STATE / written.name)
 
 

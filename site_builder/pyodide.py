@@ -46,7 +46,7 @@ def add_compiler(site: Site) -> dict[str, object]:
             f"bytecode, set {PYTHON_VARIABLE} to a Python {version} that has pyodide-build.",
             file=sys.stderr,
         )
-    site.write_files("assets/pyodide", archives)
+    site.write_files(f"{site.asset_folder}/pyodide", archives)
     return {
         "archive": f"wgsl.zip?v={digest(archives['wgsl.zip'])[:16]}",
         "presets": [

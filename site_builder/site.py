@@ -1,23 +1,17 @@
 """What a page's module is given: a folder to fill, templates, images and a cache."""
 
-import io
 import json
-import zipfile
 from collections.abc import Callable, Mapping
-from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path, PurePosixPath
 from typing import Any
 
 from jinja2 import Environment
-from platformdirs import user_cache_path
 
-from gaborlab.common.refusal import Refusal
 from gaborlab.data.image_set import ImageSet
 from gaborlab.data.sources import load_or_samples
-from gaborlab.store import atomic
-from site_builder.fingerprint import digest, fingerprint
+from site_builder.fingerprint import digest, fingerprint, own_code
 from site_builder.paths import ASSETS
 from site_builder.templating import environment
 
@@ -33,6 +27,8 @@ class Site:
     """A user's own runs; None for the published ones."""
     bundle_olshausen: bool = False
     assets: Path = ASSETS
+    asset_folder: str = "assets"
+    """Where the site holds its copy of `assets`."""
     last_built: Callable[[str], bytes | None] = lambda path: None
     """The content that a path had in the site that is being replaced."""
     _images: dict[str, ImageSet] = field(default_factory=dict)
@@ -66,6 +62,19 @@ class Site:
         self.write(f"{folder}/{name}", content)
         return name
 
+    def write_cached(
+        self, folder: str, suffix: str, make: Callable[[], bytes], *inputs: object
+    ) -> str:
+        """Write a file that is slow to make, or take it from the site that is being replaced.
+
+        It is named for `inputs`, which are plain values, and for all of gaborlab's own code.
+        """
+        name = fingerprint(own_code(), *inputs) + suffix
+        path = f"{folder}/{name}"
+        if not (self.folder / path).exists():
+            self.write(path, self.last_built(path) or make())
+        return name
+
     def write_files(self, folder: str, files: Files) -> None:
         for name, content in files.items():
             self.write(f"{folder}/{name}", content)
@@ -75,35 +84,14 @@ class Site:
         root = "../" * (len(PurePosixPath(path).parts) - 1)
 
         def asset(name: str) -> str:
-            return f"{root}assets/{name}?v={digest((self.assets / name).read_bytes())[:8]}"
+            return f"{root}{self.asset_folder}/{name}"
 
         page = self.templates.get_template(template)
         self.write(path, page.render(context, path=path, root=root, asset=asset))
 
     def cached(self, name: str, make: Callable[[], Files], *inputs: object) -> Files:
-        """The files that `make` returns, made again only when one of `inputs` has changed.
-
-        Name the code that does the work among the inputs, as paths of files or folders.
-        """
-        slot = user_cache_path("gaborlab") / "site" / f"{name}.zip"
-        key = fingerprint(*inputs).encode()
-        with suppress(OSError, zipfile.BadZipFile), zipfile.ZipFile(slot) as archive:
-            if archive.comment == key:
-                return {member: archive.read(member) for member in archive.namelist()}
-        files = make()
-        with suppress(Refusal):  # A cache that cannot be written only costs time.
-            atomic.write_files(slot.parent, {slot.name: _archive(files, key)})
-        return files
+        return make()
 
 
 def json_bytes(value: object) -> bytes:
     return json.dumps(value, separators=(",", ":"), allow_nan=False).encode()
-
-
-def _archive(files: Files, key: bytes) -> bytes:
-    file = io.BytesIO()
-    with zipfile.ZipFile(file, "w") as archive:
-        archive.comment = key
-        for member, content in files.items():
-            archive.writestr(member, content)
-    return file.getvalue()

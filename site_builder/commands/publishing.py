@@ -1,5 +1,6 @@
 """Building and serving the site."""
 
+import shlex
 from contextlib import suppress
 from pathlib import Path
 
@@ -18,7 +19,8 @@ def site(runs: Path | None, out: Path, bundle_olshausen: bool) -> None:
     """Build the static site."""
     from site_builder.build import build_site
 
-    click.echo(f"The site is in {build_site(runs, out, bundle_olshausen)}.")
+    folder = str(build_site(runs, out, bundle_olshausen))
+    click.echo(f"The site is in {folder}. To view it, run: gaborlab serve {shlex.quote(folder)}")
 
 
 @click.command()

@@ -37,7 +37,7 @@ def _localised_directions(group: MethodGroup) -> float:
 def _hero(site: Site, group: MethodGroup) -> dict[str, Any]:
     run = group.shown_run
     settings = {
-        "tiles": f"{FOLDER}/{write_tiles(site, group, run)}",
+        "tiles": f"{FOLDER}/{write_tiles(site, group, run.record, lambda: run)}",
         "steps": run.record.steps if run.has_history else run.record.steps[-1:],
         "timeLabel": group.method.time_label,
     }

@@ -68,7 +68,7 @@ def _live_times(site: Site) -> dict[str, Any] | None:
 def _tab(site: Site, group: MethodGroup, files: dict[str, str]) -> Tab:
     shown, basis = group.shown, group.shown_run.basis
     contents = catalogue(group, files) | {
-        "order": group.method.order,
+        "order": shown.order,
         "curves": group.glossary.entries["curves"],
         "units": group.glossary.entries["units"],
         "sweep": sweep(group),

@@ -4,8 +4,10 @@ import re
 import tomllib
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
+from gaborlab.methods import METHODS
 from gaborlab.store import Record
 from site_builder.formats import FILTERS
 from site_builder.paths import TEMPLATES
@@ -19,6 +21,7 @@ class Glossary:
     entries: dict[str, Any]
 
     @staticmethod
+    @cache
     def of(method: str) -> "Glossary":
         """The shared glossary, under the TOML in the comment that opens the method's page."""
         shared = (TEMPLATES / "results/glossary.toml").read_text("utf-8")
@@ -37,14 +40,21 @@ class Glossary:
         return str(self.entries["metrics"].get(name, {}).get("label", name.replace("_", " ")))
 
     def metric_format(self, name: str) -> Callable[..., str]:
-        return FILTERS[self.entries["metrics"].get(name, {}).get("format", "fixed")]
+        entry = self.entries["metrics"].get(name, {})
+        places = [entry["places"]] if "places" in entry else []
+        return lambda value: FILTERS[entry.get("format", "fixed")](value, *places)
+
+    def is_share(self, name: str) -> bool:
+        return bool(self.entries["metrics"].get(name, {}).get("format") == "percent")
 
     def metric_text(self, name: str, record: Record) -> str:
         return self.metric_format(name)(record.metrics.get(name))
 
 
 def page_of(method: str) -> str:
-    return f"results/methods/{method}.md"
+    page = f"results/methods/{method}.md"
+    is_written = method in METHODS and (TEMPLATES / page).is_file()
+    return page if is_written else "results/unknown_method.md"
 
 
 def _merged(base: dict[str, Any], over: dict[str, Any]) -> dict[str, Any]:

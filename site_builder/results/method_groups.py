@@ -1,16 +1,18 @@
 """A folder of runs, sorted by method."""
 
+import os
 import string
 from collections import defaultdict
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from urllib.parse import quote
 
 from gaborlab.common.refusal import Refusal
-from gaborlab.methods import METHODS, Method
+from gaborlab.methods import METHODS
 from gaborlab.methods.knobs import Knob, knobs_of
-from gaborlab.store import PUBLISHED, Record, Run, load_run, read_record, run_folders
+from gaborlab.store import PUBLISHED, Record, Run, load_run, read_record
+from gaborlab.store.record_file import RECORD_FILE
 from gaborlab.training.reproduction import with_every_knob
 from site_builder.formats import duration
 from site_builder.results.glossary import Glossary
@@ -20,25 +22,48 @@ TABS = {
 }
 
 
+def tab_of(method: str) -> str:
+    return TABS.get(method, f"method-{quote(method, safe='')}")
+
+
+@dataclass(frozen=True)
+class Description:
+    """What the pages say of a method, which this gaborlab need not have."""
+
+    name: str
+    title: str
+    time_label: str
+    knobs: list[Knob]
+
+    @staticmethod
+    def of(records: list[Record]) -> "Description":
+        name = records[0].method
+        if kind := METHODS.get(name):
+            return Description(name, kind.title, kind.time_label, knobs_of(kind))
+        values = {knob: value for record in records for knob, value in record.knobs.items()}
+        return Description(name, name, "steps", [Knob(*pair, help="") for pair in values.items()])
+
+
 @dataclass(frozen=True, eq=False)
 class MethodGroup:
     """The runs of one method."""
 
-    method: type[Method[Any]]
+    method: Description
     records: list[Record]
     folders: dict[str, Path]
 
     @property
     def tab(self) -> str:
-        return TABS[self.method.name]
+        return tab_of(self.method.name)
+
+    @property
+    def number(self) -> str:
+        """Such as 01c. Only gaborlab's own methods have one."""
+        return TABS.get(self.method.name, "")
 
     @cached_property
     def glossary(self) -> Glossary:
         return Glossary.of(self.method.name)
-
-    @cached_property
-    def knobs(self) -> list[Knob]:
-        return knobs_of(self.method)
 
     @cached_property
     def featured(self) -> list[Record]:
@@ -64,9 +89,9 @@ class MethodGroup:
     @cached_property
     def seeds(self) -> list[Record]:
         """The shown run, then one repeat of it for each other seed."""
-        by_seed = {self.shown.knobs["seed"]: self.shown}
+        by_seed = {self.shown.knobs.get("seed"): self.shown}
         for record in self.like_shown(self.records, "seed"):
-            by_seed.setdefault(record.knobs["seed"], record)
+            by_seed.setdefault(record.knobs.get("seed"), record)
         return list(by_seed.values())
 
     def like_shown(self, records: list[Record], *free: str) -> list[Record]:
@@ -100,14 +125,32 @@ def read_groups(directory: Path | None) -> list[MethodGroup]:
     """In tab order, for the methods that were run. With no directory, the published runs."""
     directory = directory or PUBLISHED
     folders, records = {}, defaultdict(list)
-    for folder in run_folders(directory):
-        record = with_every_knob(read_record(folder))
+    for folder in _run_folders(directory):
+        record = read_record(folder)
+        if folder != directory:
+            record = replace(record, name=folder.relative_to(directory).as_posix())
         folders[record.name] = folder
-        records[record.method].append(record)
+        records[record.method].append(with_every_knob(record) if record.method in TABS else record)
     if not folders:
         raise Refusal(f"There are no runs in {directory}. Make one with `gaborlab run`.")
     return [
-        MethodGroup(kind, records[name], folders)
-        for name, kind in METHODS.items()
-        if name in records
+        MethodGroup(Description.of(records[name]), records[name], folders)
+        for name in sorted(records, key=tab_of)
     ]
+
+
+def _run_folders(directory: Path) -> list[Path]:
+    """At any depth, and each once, however it is linked. Hidden folders are passed over."""
+
+    def refuse(error: OSError) -> None:
+        raise Refusal(f"The runs in {error.filename} cannot be listed: {error.strerror}.")
+
+    found, seen = [], set()
+    for name, inner, files in os.walk(directory, onerror=refuse, followlinks=True):
+        place = Path(name).resolve()
+        is_new = place not in seen
+        seen.add(place)
+        inner[:] = sorted(folder for folder in inner if is_new and not folder.startswith("."))
+        if is_new and RECORD_FILE in files:
+            found.append(Path(name))
+    return found

@@ -1,5 +1,6 @@
 """The two files that the browser loads for a run: its numbers, and its tiles."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
 from typing import Any
@@ -11,10 +12,8 @@ from gaborlab.common.arrays import Array
 from gaborlab.store import Record, Run, pack_tiles
 from gaborlab.store.record_file import read_record_file
 from gaborlab.training.reproduction import command_for
-from site_builder.fingerprint import digest, fingerprint
 from site_builder.formats import count, duration, setting
 from site_builder.live.links import live_link
-from site_builder.paths import ROOT
 from site_builder.results.method_groups import MethodGroup, has_tiles
 from site_builder.site import Site, json_bytes
 from wgsl import compile_objective
@@ -26,9 +25,23 @@ _CONTRAST_POINTS = 801
 
 def write_run(site: Site, group: MethodGroup, record: Record) -> str:
     """Returns the name of the file of numbers, which names the file of tiles."""
-    run = group.load(record)
-    tiles = write_tiles(site, group, run) if has_tiles(record) else None
-    glossary = group.glossary
+    load = cache(lambda: group.load(record))
+    tiles = write_tiles(site, group, record, load) if has_tiles(record) else None
+    inputs = (record, _tensors(group, record))
+    return site.write_cached(FOLDER, ".json", lambda: _details(group, load(), tiles), *inputs)
+
+
+def write_tiles(site: Site, group: MethodGroup, record: Record, load: Callable[[], Run]) -> str:
+    return site.write_cached(FOLDER, ".npz", lambda: pack_tiles(load()), _tensors(group, record))
+
+
+def _tensors(group: MethodGroup, record: Record) -> str:
+    """The name of a run's arrays, which holds their checksum."""
+    return read_record_file(group.folders[record.name]).tensors.name
+
+
+def _details(group: MethodGroup, run: Run, tiles: str | None) -> bytes:
+    record, glossary = run.record, group.glossary
     link = live_link(record.method, record.knobs, record.images["name"])
     # The path to someone's images is no business of the site's visitors.
     without_path = replace(record, images=record.images | {"source": record.images["name"]})
@@ -46,29 +59,14 @@ def write_run(site: Site, group: MethodGroup, record: Record) -> str:
         ],
         "knobs": {name: setting(value) for name, value in record.knobs.items()},
         "warning": _warning(run),
-        "command": command_for(without_path),
+        "command": command_for(without_path) if group.number else None,
         "live": link and f"../{link}",
         "curves": record.curves,
         "gabors": {name: numbers(values) for name, values in run.gabors.columns().items()},
         "units": {name: numbers(values) for name, values in run.per_unit.items()},
         "projections": _projections(run),
     }
-    return site.write_named(FOLDER, ".json", json_bytes(details))
-
-
-def write_tiles(site: Site, group: MethodGroup, run: Run) -> str:
-    """Compressing a full run is slow, so the file is named for its inputs, and is reused."""
-    stored = read_record_file(group.folders[run.name]).tensors.name
-    name = f"{fingerprint(stored, _packing_code())[:16]}.npz"
-    path = f"{FOLDER}/{name}"
-    if not (site.folder / path).exists():
-        site.write(path, site.last_built(path) or pack_tiles(run))
-    return name
-
-
-@cache
-def _packing_code() -> list[str]:
-    return [digest(path.read_bytes()) for path in sorted((ROOT / "gaborlab/store").glob("*.py"))]
+    return json_bytes(details)
 
 
 def numbers(values: Array) -> list[Any]:

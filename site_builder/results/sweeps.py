@@ -3,7 +3,7 @@
 from collections import defaultdict
 from typing import Any
 
-from site_builder.formats import percent, setting
+from site_builder.formats import setting
 from site_builder.results.method_groups import MethodGroup
 
 
@@ -29,7 +29,7 @@ def sweep(group: MethodGroup) -> dict[str, Any] | None:
         "kinds": [
             {
                 "label": glossary.metric_label(name),
-                "isShare": glossary.metric_format(name) is percent,
+                "isShare": glossary.is_share(name),
             }
             for name in plan["metrics"]
         ],

@@ -78,7 +78,9 @@ def _settings(group: MethodGroup) -> list[Column]:
 
         return Column(group.glossary.knob_label(name), cell, type(default) in (int, float))
 
-    defaults = {knob.name: knob.default for knob in group.knobs if knob.name not in _DATA_KNOBS}
+    defaults = {
+        knob.name: knob.default for knob in group.method.knobs if knob.name not in _DATA_KNOBS
+    }
     switches = [name for name, default in defaults.items() if isinstance(default, bool)]
     others = [name for name in defaults if name not in _LATE_KNOBS]
     names = dict.fromkeys([*switches, *_EARLY_KNOBS, *others, *_LATE_KNOBS])

@@ -10,8 +10,8 @@ from gaborlab.common.refusal import Refusal
 from site_builder.build import build_site
 from site_builder.output import open_output
 from site_builder.results import run_files
+from site_builder.results.method_groups import read_groups
 from site_builder.serve import HOST, Server, serve
-from site_builder.site import Site
 
 
 @pytest.fixture
@@ -28,7 +28,9 @@ def out(tmp_path):
 
 @pytest.fixture
 def build(runs, out, own_site):
-    return lambda: build_site(runs, out, pages=["results", "index"], assets=own_site / "assets")
+    return lambda: build_site(
+        runs, out, pages=["results", "index"], assets=own_site.parent / "assets"
+    )
 
 
 def contents(folder):
@@ -82,7 +84,7 @@ def test_an_unchanged_site_is_left_alone_and_a_damaged_one_is_mended(build, out)
     before, written = contents(out), (out / "index.html").stat().st_mtime_ns
     build()
     assert (out / "index.html").stat().st_mtime_ns == written
-    (out / "assets/site.css").unlink()
+    next(out.glob("assets/*/site.css")).unlink()
     build()
     assert contents(out) == before
 
@@ -114,14 +116,31 @@ def test_bad_folders_are_refused(build, runs, out):
     assert not out.exists()
 
 
-def test_a_cached_product_is_made_again_when_its_inputs_change(tmp_path, monkeypatch):
-    monkeypatch.setattr("site_builder.site.user_cache_path", lambda _: tmp_path / "cache")
-    site, source = Site(tmp_path), tmp_path / "source"
-    source.write_text("one")
-    assert site.cached("product", lambda: {"a": b"1"}, source) == {"a": b"1"}
-    assert site.cached("product", lambda: {"a": b"2"}, source) == {"a": b"1"}
-    source.write_text("three")
-    assert site.cached("product", lambda: {"a": b"3"}, source) == {"a": b"3"}
+def test_nothing_is_reused_once_the_code_has_changed(build, monkeypatch):
+    build()
+    monkeypatch.setattr("site_builder.site.own_code", lambda: "a later release")
+    monkeypatch.setattr(run_files, "pack_tiles", lambda _: b"packed anew")
+    assert {path.read_bytes() for path in build().rglob("*.npz")} == {b"packed anew"}
+
+
+def test_runs_in_subfolders_go_by_their_paths(build, runs):
+    shutil.copytree(runs / "sound", runs / "monday/sound")
+    shutil.copytree(runs / "sound", runs / ".trash/sound")
+    (runs / "monday/loop").symlink_to(runs)
+    names = [record.name for group in read_groups(runs) for record in group.records]
+    assert names == ["final", "monday/sound", "sound"]
+    assert any(b'"name":"monday/sound"' in content for content in contents(build()).values())
+
+
+def test_a_changed_worker_moves_every_script(runs, out, own_site, tmp_path):
+    assets = shutil.copytree(own_site.parent / "assets", tmp_path / "assets")
+    addresses = []
+    for version in ("one", "two"):
+        (assets / "viewer/worker.js").write_text(version)
+        build_site(runs, out, pages=["results"], assets=assets)
+        addresses.append(set(out.rglob("*.js")))
+    assert addresses[0]
+    assert not addresses[0] & addresses[1]
 
 
 def test_the_server_gives_modules_their_types_and_refuses_a_busy_port(tmp_path):

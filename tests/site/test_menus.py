@@ -33,7 +33,7 @@ def test_every_combination_draws_its_stored_run(group, published_site, visit):
     labels = results.part("menus").evaluate(
         "(row) => [...row.children].map((c) => c.firstChild.data)"
     )
-    knobs = {group.glossary.knob_label(knob.name): knob.name for knob in group.knobs}
+    knobs = {group.glossary.knob_label(knob.name): knob.name for knob in group.method.knobs}
     unseen = {record.name: record for record in group.featured}
 
     for combination in combinations(results, menus):

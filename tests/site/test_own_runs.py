@@ -67,7 +67,7 @@ def test_a_run_older_than_some_knobs_is_shown_with_their_defaults(own_site, tmp_
             defaults = vars(METHODS[read_record(PUBLISHED / name).method]())
             copy_with_knobs(PUBLISHED / name, tmp_path / age, change)
         out = tmp_path / f"{age}-site"
-        build_site(tmp_path / age, out, pages=["results"], assets=own_site / "assets")
+        build_site(tmp_path / age, out, pages=["results"], assets=own_site.parent / "assets")
         pages.append((out / "01-sparse-coding/index.html").read_text())
     # The page names its data files by their content, so those are the same too.
     assert pages[0] == pages[1]
@@ -76,12 +76,14 @@ def test_a_run_older_than_some_knobs_is_shown_with_their_defaults(own_site, tmp_
 def test_a_run_with_a_knob_of_a_later_release_is_refused(own, own_site, tmp_path):
     copy_with_knobs(own.runs / "single", tmp_path, lambda knobs: knobs | {"momentum": 0.9})
     with pytest.raises(Refusal, match="single has a knob 'momentum'"):
-        build_site(tmp_path, tmp_path / "site", pages=["results"], assets=own_site / "assets")
+        build_site(
+            tmp_path, tmp_path / "site", pages=["results"], assets=own_site.parent / "assets"
+        )
 
 
 def test_a_data_set_that_no_page_shows_is_not_fetched(own, published_site, tmp_path, monkeypatch):
     monkeypatch.setitem(sources.DATA_SETS, "olshausen", lambda: pytest.fail("It was loaded."))
-    site = build_site(own.runs / "sound", tmp_path, assets=published_site / "assets")
+    site = build_site(own.runs / "sound", tmp_path, assets=published_site.parent / "assets")
     assert "published runs" not in (site / "02-live/index.html").read_text()
 
 
