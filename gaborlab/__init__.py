@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from gaborlab.analysis import fit_gabors
+from gaborlab.analysis import fit_gabors, measure_tuning
 from gaborlab.common.refusal import Refusal
 from gaborlab.data.patches import sample_patches
 from gaborlab.data.sources import load_images
@@ -25,6 +25,7 @@ __all__ = [
     "fit_gabors",
     "load_images",
     "load_run",
+    "measure_tuning",
     "sample_patches",
     "train",
 ]

@@ -2,5 +2,6 @@
 
 from gaborlab.analysis.gabor import fit_gabors
 from gaborlab.analysis.gabor_fits import GaborFits
+from gaborlab.analysis.tuning import Tuning, measure_tuning
 
-__all__ = ["GaborFits", "fit_gabors"]
+__all__ = ["GaborFits", "Tuning", "fit_gabors", "measure_tuning"]

@@ -6,8 +6,8 @@ from numpy.typing import ArrayLike
 from gaborlab.analysis.gabor_descent import descend
 from gaborlab.analysis.gabor_fits import GaborFits
 from gaborlab.analysis.gabor_starts import STARTS, starting_points
+from gaborlab.analysis.tiles import as_stack
 from gaborlab.common.arrays import Array
-from gaborlab.common.refusal import Refusal
 
 _TRIAL_STEPS = 8
 _FINAL_STEPS = 40
@@ -18,7 +18,7 @@ _FLAT = 1e-6
 
 def fit_gabors(tiles: ArrayLike) -> GaborFits:
     """Fit one square tile, or a stack of them."""
-    stack = _as_stack(tiles)
+    stack = as_stack(tiles)
     count, size, _ = stack.shape
     peaks = np.abs(stack).max(axis=(1, 2))
     scaled = stack / np.where(peaks > 0, peaks, 1)[:, None, None]
@@ -33,19 +33,6 @@ def fit_gabors(tiles: ArrayLike) -> GaborFits:
         points[rows], errors = _best_fits(scaled[rows].astype(np.float32))
         r2[rows] = 1 - errors / (variances[rows] * size**2)
     return _described(size, r2, points, peaks)
-
-
-def _as_stack(tiles: ArrayLike) -> Array:
-    stack = np.asarray(tiles, np.float64)
-    if stack.ndim not in (2, 3) or stack.shape[-1] != stack.shape[-2] or not stack.shape[-1]:
-        raise Refusal(
-            f"Tiles must be size × size or count × size × size, but their shape is {stack.shape}."
-        )
-    stack = stack.reshape(-1, *stack.shape[-2:])
-    broken = np.flatnonzero(~np.isfinite(stack).all(axis=(1, 2)))
-    if len(broken):
-        raise Refusal(f"Tile {broken[0]} holds NaN or infinity.")
-    return stack
 
 
 def _best_fits(tiles: Array) -> tuple[Array, Array]:

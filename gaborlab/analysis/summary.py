@@ -5,11 +5,21 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from gaborlab.analysis.gabor_fits import GaborFits
+from gaborlab.analysis.gabor_fits import KINDS, GaborFits
 from gaborlab.common.arrays import Array
 
 END_UNITS = 32
 ALIGNED_DEGREES = 10
+
+
+def kind_summary(gabors: GaborFits, clusters: Array) -> dict[str, float]:
+    """Over the units that were begun, which are those that have a cluster."""
+    begun = clusters >= 0
+    return {
+        **{f"{kind}_share": mean(gabors.kind[begun] == kind) for kind in KINDS[:-1]},
+        "localised_share": mean(gabors.is_localised[begun]),
+        "distinct_gabors": len(np.unique(clusters[begun & gabors.is_gabor])),
+    }
 
 
 def gabor_summary(gabors: GaborFits, begun: Array) -> dict[str, float]:
@@ -21,8 +31,6 @@ def gabor_summary(gabors: GaborFits, begun: Array) -> dict[str, float]:
         "median_r2": median(r2),
         "first_r2": median(r2[:ends]),
         "last_r2": median(r2[-ends:]),
-        "gabor_share": mean(gabors.is_gabor[begun]),
-        "localised_share": mean(gabors.is_localised[begun]),
         "vertical": (from_vertical <= ALIGNED_DEGREES).sum(),
         "horizontal": (from_vertical >= 90 - ALIGNED_DEGREES).sum(),
     }

@@ -53,8 +53,6 @@ def plain_arrays(run: Run) -> dict[str, Array]:
         "filters": run.filters,
         "outputs": run.outputs,
         "steps": run.steps,
-        "nx": run.gabors.nx,
-        "ny": run.gabors.ny,
         "spectrum": run.spectrum,
         "histograms": run.histograms,
         "histogram_edges": None if run.histograms is None else HISTOGRAM_EDGES,

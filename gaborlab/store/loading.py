@@ -2,8 +2,10 @@
 
 import difflib
 import os
+from dataclasses import replace
 from pathlib import Path
 
+from gaborlab.analysis.summary import json_number, kind_summary
 from gaborlab.common.refusal import Refusal
 from gaborlab.store.record import Record
 from gaborlab.store.record_file import RECORD_FILE, read_checked_tensors, read_record_file
@@ -23,11 +25,23 @@ def load_run(run: str | Path) -> Run:
         raise Refusal(
             f"{file.tensors.parent} is damaged: its record does not describe its tensors."
         )
-    return loaded
+    return loaded if _is_current(record) else replace(loaded, record=_with_kinds(loaded))
 
 
 def read_record(folder: str | Path) -> Record:
-    return read_record_file(Path(folder)).record
+    record = read_record_file(Path(folder)).record
+    return record if _is_current(record) else load_run(Path(folder).absolute()).record
+
+
+def _is_current(record: Record) -> bool:
+    """A record from before there were kinds of unit counts every good fit as a Gabor."""
+    return "gabor_share" not in record.metrics or "blob_share" in record.metrics
+
+
+def _with_kinds(run: Run) -> Record:
+    counted = kind_summary(run.gabors, run.per_unit["cluster"])
+    metrics = {name: json_number(value) for name, value in counted.items()}
+    return replace(run.record, metrics=run.record.metrics | metrics)
 
 
 def is_run(folder: str | Path) -> bool:
@@ -50,7 +64,7 @@ def run_folders(directory: str | Path) -> list[Path]:
 
 
 def list_runs(directory: str | Path = PUBLISHED) -> list[Record]:
-    """The record of each of `run_folders`. No tensors are read."""
+    """The record of each of `run_folders`."""
     return [read_record(folder) for folder in run_folders(directory)]
 
 

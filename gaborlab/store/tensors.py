@@ -23,7 +23,7 @@ _WIDE_TYPES = {"f": np.float32, "i": np.int64, "b": np.bool_}
 def write_tensors(run: Run) -> bytes:
     arrays = {
         "size": np.array(run.gabors.size),
-        "gabors": _table(run.gabors.columns()),
+        "gabors": _table(run.gabors.parameters()),
         "per_unit": _table(run.per_unit),
     }
     if run.spectrum is not None:

@@ -12,7 +12,7 @@ from gaborlab.analysis.projections import (
     gaussian_expectation,
     projection_measures,
 )
-from gaborlab.analysis.summary import averages, gabor_summary, json_number, median
+from gaborlab.analysis.summary import averages, gabor_summary, json_number, kind_summary, median
 from gaborlab.common.arrays import Array, Floats
 from gaborlab.common.random import Stream, normals
 from gaborlab.common.vectors import row_lengths, to_three_digits, unit_rows
@@ -66,6 +66,7 @@ def analyse(
         "units": len(index),
         "dims": len(space.scales),
         **gabor_summary(run.gabors, begun),
+        **kind_summary(run.gabors, clusters),
         "filter_r2": median(_r2(space.filters(filters[begun]))),
         "distinct": curves["distinct"][-1],
         "largest_cluster": (clusters == 0).sum(),
@@ -104,7 +105,7 @@ def _in_order(record: Record, training: Training, space: Space, index: Array) ->
     """What training gave, and the Gabor fit to it, as a run with no other measures yet."""
     units = training.units[:, index].astype(np.float32, copy=False)
     fits = fit_gabors(as_tiles(space.basis_functions(unit_rows(units[-1]))))
-    columns = fits.columns() | {"amplitude": fits.amplitude * row_lengths(units[-1])}
+    columns = fits.parameters() | {"amplitude": fits.amplitude * row_lengths(units[-1])}
     filters, outputs = training.filters, training.outputs
     if outputs is not None and not np.isfinite(outputs).all():
         outputs = None

@@ -43,7 +43,7 @@ def test_r2_is_that_of_the_reported_function_about_the_tiles_mean():
 def test_planted_gabors_are_recovered_at_any_size(size):
     truth = planted(size)
     fits = fit_gabors(truth.render())
-    for name, values in truth.columns().items():
+    for name, values in truth.parameters().items():
         np.testing.assert_allclose(getattr(fits, name), values, atol=0.01, err_msg=name)
 
 
@@ -59,7 +59,7 @@ def test_orientation_is_that_of_the_stripes_as_they_are_seen():
     vertical, horizontal, rising = (envelope * np.cos(t) for t in (columns, rows, rows + columns))
     fits = fit_gabors([vertical, horizontal, rising])
     assert np.abs(np.sin(np.radians(fits.orientation - [90, 0, 45]))).max() < 1e-3
-    np.testing.assert_allclose([fits.nx[0], fits.ny[0]], 3 / (2 * np.pi), rtol=1e-3)
+    np.testing.assert_allclose([fits.nx[0], fits.ny[0]], 3 / (2 * np.pi), rtol=0.01)
 
 
 def test_a_wide_envelope_is_a_gabor_but_not_a_localised_one():
@@ -79,7 +79,7 @@ def test_awkward_tiles_give_finite_fits(size):
     rows, columns = np.indices((size, size))
     spot, chessboard = (rows + columns == 0), (rows + columns) % 2 - 0.5
     fits = fit_gabors([0 * rows, 0 * rows + 0.1, spot, chessboard, rows, 1000 + chessboard])
-    assert all(np.isfinite(values).all() for values in fits.columns().values())
+    assert all(np.isfinite(values).all() for values in fits.parameters().values())
     assert fits.r2[:2].tolist() == fits.amplitude[:2].tolist() == [0, 0]
     assert size == 1 or fits.r2[2:4].min() > 0.98
 
@@ -112,8 +112,8 @@ FIT = """
 import { fitGabor, isGabor, isLocalised, renderGabor } from "./web/shared/gabor.js";
 console.log(JSON.stringify(given.map((rows) => {
   const [fit, size] = [fitGabor(rows.flat(), rows.length), rows.length];
-  const kind = { is_gabor: isGabor(fit), is_localised: isLocalised(fit, size) };
-  return { ...fit, ...kind, drawn: [...renderGabor(fit, size)] };
+  const flags = { is_gabor: isGabor(fit), is_localised: isLocalised(fit, size) };
+  return { ...fit, ...flags, drawn: [...renderGabor(fit, size)] };
 })));
 """
 
@@ -131,11 +131,14 @@ console.log(JSON.stringify(given.map((rows) => {
 def test_the_javascript_twin_agrees(tiles):
     fits, answers = fit_gabors(tiles), in_node(FIT, tiles.tolist())
     theirs = {name: np.array([answer[name] for answer in answers]) for name in answers[0]}
-    twin = GaborFits(fits.size, **{name: theirs[name] for name in fits.columns()})
+    twin = GaborFits(fits.size, **{name: theirs[name] for name in fits.parameters()})
     np.testing.assert_allclose(theirs["drawn"].reshape(tiles.shape), twin.render(), atol=1e-5)
     np.testing.assert_array_equal(theirs["is_gabor"], twin.is_gabor)
     np.testing.assert_array_equal(theirs["is_localised"], twin.is_localised)
+    np.testing.assert_array_equal(theirs["kind"], twin.kind)
+    for name in ("peak_frequency", "nx", "ny"):
+        np.testing.assert_allclose(theirs[name], getattr(twin, name), atol=2e-3, err_msg=name)
     # Float32 and float64 can part ways at a fork, so a few tiles may end in different minima.
     assert np.isclose(twin.r2, fits.r2, atol=1e-3).mean() >= 0.98
-    for name, values in fits.columns().items():
+    for name, values in fits.parameters().items():
         assert np.isclose(theirs[name], values, rtol=0.01, atol=0.01).mean() >= 0.95, name

@@ -58,7 +58,11 @@ def text_of(site):
 
 
 def _altered(run, changes):
-    metrics, per_unit, gabors = dict(run.record.metrics), dict(run.per_unit), run.gabors.columns()
+    metrics, per_unit, gabors = (
+        dict(run.record.metrics),
+        dict(run.per_unit),
+        run.gabors.parameters(),
+    )
     for name, change in changes.items():
         value = change(run) if callable(change) else change
         kind, _, array = name.partition("_")

@@ -8,6 +8,8 @@ from site_builder.findings.conditions import Change, Condition, effect
 from site_builder.findings.maxima_count import gaussian_utility, maxima_count
 
 EVERY_NEURON = np.arange(256)
+_SHAPE = {"x": 8, "y": 8, "frequency": 0.2, "sigma_across": 2, "sigma_along": 3, "amplitude": 1}
+STRIPES = {f"gabor_{name}": value for name, value in _SHAPE.items()}
 
 
 @pytest.fixture(scope="module")
@@ -124,7 +126,7 @@ def test_holding_up_is_compared_with_being_a_gabor(study_of, ask, r2, words):
     def unchanged(run):
         return run.per_unit["utility"]
 
-    study = study_of("q2_.*", unit_held_out_utility=unchanged, gabor_r2=r2)
+    study = study_of("q2_.*", unit_held_out_utility=unchanged, **STRIPES, gabor_r2=r2)
     assert words in ask(study, maxima_count)
 
 

@@ -2,6 +2,8 @@
 
 import { descend } from "./gabor-descent.js";
 import { startingPoints } from "./gabor-starts.js";
+import { circularVariance, measureTuning } from "./gabor-tuning.js";
+import { dot } from "./vectors.js";
 
 /**
  * @typedef {object} GaborFit
@@ -9,15 +11,23 @@ import { startingPoints } from "./gabor-starts.js";
  * @property {number} x The centre's column, from 0 at the left pixel.
  * @property {number} y The centre's row, from 0 at the top pixel.
  * @property {number} orientation Of the stripes, in degrees anticlockwise; 90 is vertical.
- * @property {number} frequency Cycles a pixel.
+ * @property {number} frequency The carrier's, which a narrow fit leaves open: show the peak's.
  * @property {number} sigma_across
  * @property {number} sigma_along
  * @property {number} amplitude
  * @property {number} phase Radians.
+ * @property {any} kind "gabor", "blob", "pixel" or "none".
+ * @property {number} peak_frequency Where the function's spectrum peaks, in cycles a pixel.
+ * @property {number} nx The envelope's width across the stripes, in cycles of `peak_frequency`.
+ * @property {number} ny And along them.
  */
+/** @typedef {Omit<GaborFit, "kind" | "peak_frequency" | "nx" | "ny">} Fitted */
 
 const GABOR_R2 = 0.8;
 const LOCALISED_WIDTH = 5 / 16;
+const ONE_PIXEL = 0.5;
+const BAND_PASS = 0.5;
+const ORIENTED = 0.55;
 const TRIAL_STEPS = 8;
 const FINAL_STEPS = 40;
 const FLAT = 1e-6;
@@ -35,17 +45,17 @@ export function fitGabor(tile, size) {
   const mean = scaled.reduce((sum, value) => sum + value, 0) / scaled.length;
   const spread = scaled.reduce((sum, value) => sum + (value - mean) ** 2, 0);
   if (!(spread > FLAT ** 2 * scaled.length)) {
-    return described(0, [(size - 1) / 2, (size - 1) / 2, 0, 0, 0, 0, 0, 0], 0);
+    return probed(described(0, [(size - 1) / 2, (size - 1) / 2, 0, 0, 0, 0, 0, 0], 0), size);
   }
   const best = startingPoints(scaled, size)
     .map((start) => descend(scaled, size, start, TRIAL_STEPS))
     .reduce((one, other) => (other.error < one.error ? other : one));
   const { point, error } = descend(scaled, size, best.point, FINAL_STEPS);
-  return described(1 - error / spread, point, peak);
+  return probed(described(1 - error / spread, point, peak), size);
 }
 
 /**
- * @param {Omit<GaborFit, "r2">} fit
+ * @param {Omit<Fitted, "r2">} fit
  * @param {number} size
  */
 export function renderGabor(fit, size) {
@@ -62,13 +72,13 @@ export function renderGabor(fit, size) {
   });
 }
 
-/** @param {Pick<GaborFit, "r2">} fit */
+/** @param {Partial<GaborFit>} fit */
 export function isGabor(fit) {
-  return fit.r2 > GABOR_R2;
+  return fit.kind === "gabor";
 }
 
 /**
- * @param {Pick<GaborFit, "r2" | "sigma_across" | "sigma_along">} fit
+ * @param {Pick<GaborFit, "kind" | "sigma_across" | "sigma_along">} fit
  * @param {number} size
  */
 export function isLocalised(fit, size) {
@@ -76,10 +86,29 @@ export function isLocalised(fit, size) {
 }
 
 /**
+ * Adds what follows from the function as it is drawn.
+ * @param {Fitted} fit
+ * @param {number} size
+ * @returns {GaborFit}
+ */
+function probed(fit, size) {
+  const drawn = renderGabor({ ...fit, amplitude: Math.sign(fit.amplitude) }, size);
+  const { peak_frequency, curve, uniform } = measureTuning(drawn, size);
+  const energy = dot(drawn, drawn);
+  const isOriented = circularVariance(curve.map((response) => response ** 2)) < ORIENTED;
+  /** @type {GaborFit["kind"]} */
+  let kind = isOriented && uniform ** 2 < BAND_PASS ? "gabor" : "blob";
+  if (drawn.some((value) => value ** 2 > ONE_PIXEL * energy)) kind = "pixel";
+  if (!(fit.r2 > GABOR_R2)) kind = "none";
+  const [nx, ny] = [fit.sigma_across * peak_frequency, fit.sigma_along * peak_frequency];
+  return { ...fit, kind, peak_frequency, nx, ny };
+}
+
+/**
  * @param {number} r2
  * @param {number[]} point
  * @param {number} peak
- * @returns {GaborFit}
+ * @returns {Fitted}
  */
 function described(r2, [x, y, angle, frequency, logAcross, logAlong, even, odd], peak) {
   // Half a turn gives the same function, once the odd part changes sign.
