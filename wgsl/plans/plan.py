@@ -12,6 +12,8 @@ Stage = dict[str, Any]
 LONGEST_UNROLLED = 64
 
 _BINDING_TYPES = {"read": "read-only-storage", "read_write": "storage"}
+# For parameters.wgsl and piece.wgsl. An executor that neither steers nor splits leaves them zero.
+_COMMON_BUFFERS = {"parameters": 256, "first_group": 4}
 
 
 @dataclass
@@ -25,12 +27,14 @@ class Plan:
     """How many steps of each shape to time."""
     longest: Size = 1
     """The most steps that a run can take."""
-    buffers: dict[str, Any] = field(default_factory=dict)
+    buffers: dict[str, Any] = field(default_factory=_COMMON_BUFFERS.copy)
     setup: list[Stage] = field(default_factory=list)
     step: list[Stage] = field(default_factory=list)
     report: list[Stage] = field(default_factory=list)
     readout: list[str] = field(default_factory=list)
     """The buffers that are read back after `report`."""
+    witnesses: list[str] = field(default_factory=list)
+    """Buffers whose first word every step overwrites, unless the driver has skipped a kernel."""
 
     def setting(self, name: str) -> Formula:
         if name not in self.settings:
@@ -57,13 +61,17 @@ class Plan:
         }
 
 
-def dispatch(kernels: str, groups: tuple[Size, ...], **arguments: Size | str) -> Stage:
+def dispatch(
+    kernels: str, groups: tuple[Size, ...], work: Size = 0, /, **arguments: Size | str
+) -> Stage:
     """Runs the kernels with these names, joined into one shader.
+
+    `work` counts its multiply-adds, where they can be enough to hold a GPU for long.
 
     Arguments give each override its value. They also name the buffer for each storage variable,
     unless it has the variable's own name.
     """
-    names = kernels.split()
+    names = kernels.replace("objective", "parameters objective").split()
     source = "".join(SOURCES.get(name, "") for name in names)
     constants = {name: arguments.pop(name) for name, _ in OVERRIDE.findall(source)}
     bindings = [
@@ -77,6 +85,7 @@ def dispatch(kernels: str, groups: tuple[Size, ...], **arguments: Size | str) ->
         "constants": {name: _formula(value) for name, value in constants.items()},
         "bindings": bindings,
         "groups": [as_data(count) for count in (*groups, 1, 1)[:3]],
+        "work": as_data(work),
         # On a software adapter, most kernels would take longer to compile than unrolling saves.
         "unroll": as_data(choose(SOFTWARE, 4, LONGEST_UNROLLED)),
     }
