@@ -108,7 +108,7 @@ def call(name: str, *args: Node) -> Node:
 def rebuild(x: Node, args: list[Node]) -> Node:
     """The same operation on other operands."""
     match x.op:
-        case "constant" | "u":
+        case "constant" | "u" | "parameter":
             return x
         case "sum":
             return add(*args)

@@ -1,18 +1,27 @@
 """G′ and G″, with the Gaussian bumps that stand in for the derivatives of jumps."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
 
 from wgsl.algebra import add, call, multiply, power, scale, subtract
 from wgsl.evaluation import run, sample
 from wgsl.program import lower
 from wgsl.search import MOST_PLACES, NEAR, changes
-from wgsl.tree import ONE, SWITCHES, ZERO, Node, U, constant, walk
+from wgsl.tree import ONE, SWITCHES, ZERO, Node, U, walk
 
 BUMP_WIDTH = 0.1
 
 _BESIDE = 1e-8
 """How far to each side of a break G′ is read."""
+
+
+class Break(NamedTuple):
+    centre: float
+    reach: float
+    """How far to each side the bump replaces the slope: 0 at a plain jump."""
+    area: float
+    """The change in G′ across it."""
 
 
 def _one_minus(x: Node) -> Node:
@@ -26,6 +35,7 @@ def _shares(first: Node) -> tuple[Node, Node]:
 # Given a function's own node and then its operands: its derivative by each operand.
 _PARTIALS: dict[str, Callable[..., tuple[Node, ...]]] = {
     "power": lambda _, x, p: (scale(p.value, power(x, p.value - 1)), ZERO),
+    "raise": lambda _, x, p: (multiply(p, call("raise", x, subtract(p, ONE))), ZERO),
     "exp": lambda y, x: (y,),
     "log": lambda _, x: (power(x, -1),),
     "sin": lambda _, x: (call("cos", x),),
@@ -47,21 +57,37 @@ def first_derivative(g: Node) -> Node:
     return _differentiate(g, bumped=("positive", "nonnegative"))
 
 
-def second_derivative(dg: Node) -> Node:
-    """The slope of G′, with each break in G′ as a bump whose area is the change across it.
+def smooth_slope(dg: Node) -> Node:
+    """The slope of G′ away from its breaks."""
+    return _differentiate(dg, bumped=())
+
+
+def second_derivative(slope: Node, bumps: Iterable[tuple[Node, Node | None, Node]]) -> Node:
+    """The slope of G′, with each break (centre, reach, area) as a bump.
 
     Fixed-point methods need E[G″] to account for all of G′. A sample never lands on a jump, and
     next to a cusp such as that of √|u| the slope has no mean, so each would mislead them.
     """
-    slope = _differentiate(dg, bumped=())
-    kept, bumps = [slope], []
-    for low, high in _breaks(dg, slope):
+    kept, added = [slope], []
+    for centre, reach, area in bumps:
+        offset = subtract(U, centre)
+        added.append(multiply(area, _bump(offset)))
+        if reach:
+            kept.append(call("positive", subtract(call("abs", offset), reach)))
+    return add(multiply(*kept), *added)
+
+
+def switches(*roots: Node) -> list[Node]:
+    """The expressions at whose zeros the roots may jump."""
+    return list(dict.fromkeys(x.args[0] for x in walk(roots) if x.op in SWITCHES))
+
+
+def find_breaks(dg: Node, slope: Node) -> tuple[Break, ...]:
+    breaks = []
+    for low, high in _stretches(dg, slope):
         before, after = sample(dg, [low - _BESIDE, high + _BESIDE])
-        offset = subtract(U, constant((low + high) / 2))
-        bumps.append(scale(float(f"{after - before:.7g}"), _bump(offset)))
-        if low < high:
-            kept.append(call("positive", subtract(call("abs", offset), constant((high - low) / 2))))
-    return add(multiply(*kept), *bumps)
+        breaks.append(Break((low + high) / 2, (high - low) / 2, float(f"{after - before:.7g}")))
+    return tuple(breaks)
 
 
 def _bump(x: Node) -> Node:
@@ -94,15 +120,14 @@ def _differentiate(root: Node, bumped: tuple[str, ...]) -> Node:
     return slopes[root]
 
 
-def _breaks(dg: Node, slope: Node) -> list[tuple[float, float]]:
+def _stretches(dg: Node, slope: Node) -> list[tuple[float, float]]:
     """Stretches of u, apart and in order: a point for a jump, and a bump's width around a cusp.
 
     They are measured, since a switch often multiplies what is 0 there, as in |u|² sign(u).
     """
-    operands = dict.fromkeys(x.args[0] for x in walk([dg, slope]) if x.op in SWITCHES)
     found = {
         place
-        for operand in operands
+        for operand in switches(dg, slope)
         for place in changes(operand, lambda value: (value > 0, value < 0), NEAR)
     }
     places = sorted(sorted(found, key=lambda place: (abs(place), place))[:MOST_PLACES])

@@ -4,6 +4,8 @@ import json
 
 from wgsl.errors import ObjectiveError
 from wgsl.objective import compile_objective
+from wgsl.sliders import sliders
+from wgsl.steering import steerable
 
 
 def describe(text: str) -> dict[str, object]:
@@ -15,13 +17,16 @@ def describe(text: str) -> dict[str, object]:
         "mathml": objective.mathml,
         "warnings": list(objective.warnings),
         "flat": objective.is_flat,
+        "steerable": steerable(objective)._asdict(),
+        **sliders(objective.text),
     }
 
 
 def answer(request: str) -> str:
     """From a text as JSON, which carries any string whole, to its objective or mistake as JSON."""
+    text = json.loads(request)
     try:
-        return json.dumps({"objective": describe(json.loads(request))})
+        return json.dumps({"objective": describe(text)})
     except ObjectiveError as error:
         mistake = {"message": error.message, "span": error.span, "suggestion": error.suggestion}
-        return json.dumps({"mistake": mistake})
+        return json.dumps({"mistake": mistake | sliders(text)})

@@ -61,3 +61,5 @@ ARITIES = {name: function.arity for name, function in FUNCTIONS.items()} | {
     "log1p": 1,
 }
 """The last three are read as the operators that they stand for."""
+
+RESERVED = {*ARITIES, *ALIASES, *CONSTANTS, "u", "frac", "mean", "where"}

@@ -7,13 +7,9 @@ _TIMES_UNSEEN = "<mo>&#x2062;</mo>"
 
 
 def typeset(syntax: Syntax) -> str:
-    """Only digits and the language's own names are copied from the text, so this is safe HTML."""
+    """Only numbers and names, which have no markup, are copied from the text: this is safe HTML."""
     heading = f"<mi>G</mi>{_fenced('<mi>u</mi>')}<mo>=</mo>"
     return f'<math displaystyle="true"><mrow>{heading}{_set(syntax)}</mrow></math>'
-
-
-def _bare(x: Syntax) -> Syntax:
-    return _bare(x.args[0]) if x.kind == "group" else x
 
 
 def _fenced(inner: str, left: str = "(", right: str = ")") -> str:
@@ -26,13 +22,13 @@ def _fenced(inner: str, left: str = "(", right: str = ")") -> str:
 
 def _set(x: Syntax, bracketed: tuple[str, ...] = ()) -> str:
     """x, in brackets if it is one of these kinds."""
-    x = _bare(x)
+    x = x.bare
     if x.kind in bracketed:
         return _fenced(_set(x))
     match x.kind:
         case "number":
             return f"<mn>{x.text.replace('-', '−')}</mn>"
-        case "name":
+        case "name" | "parameter":
             return f"<mi>{_SYMBOLS.get(x.text, x.text)}</mi>"
         case "negative":
             return f"<mrow><mo>−</mo>{_set(x.args[0], ('sum', 'negative'))}</mrow>"
@@ -76,4 +72,5 @@ def _product(factors: tuple[Syntax, ...]) -> str:
 
 
 def _starts_with_name(x: Syntax) -> bool:
-    return (x.args[0] if x.kind == "power" else x).text in ("u", "pi")
+    first = x.args[0] if x.kind == "power" else x
+    return first.kind == "parameter" or first.text in ("u", "pi")

@@ -1,32 +1,58 @@
 """What to tell someone whose text does not parse."""
 
 import re
+from collections.abc import Collection
 
 from wgsl.errors import ObjectiveError, Span, excerpt, splice
 from wgsl.functions import ALIASES, ARITIES, CONSTANTS, FUNCTIONS
 from wgsl.tokens import Token
 
 CLOSERS = {"(": ")", "[": "]", "{": "}", "|": "|"}
+DEFINITION = "After “where”, give each parameter a number, as in: where t=2, a=1.5."
+
+_LETTER = re.compile(
+    r"([a-zα-ω]|alpha|beta|gamma|delta|epsilon|eta|theta|kappa|lambda|mu|nu|rho|sigma|tau|omega)"
+    r"(_?[0-9])?"
+)
 
 
-def unknown_name(text: str, tokens: list[Token], index: int) -> ObjectiveError:
+def unknown_name(
+    text: str, tokens: list[Token], index: int, parameters: Collection[str]
+) -> ObjectiveError:
     _, name, span = tokens[index]
-    if name in ("and", "or", "if", "else", "where"):
+    if name in ("and", "or", "if", "else"):
         message = f"There is no “{name}”: multiply or add indicators, as in u*[u > 1]*[u < 2]."
         return ObjectiveError(message, span)
     if name == "frac":
         return ObjectiveError("A fraction is written a/b, or \\frac{a}{b}.", span)
-    if len(name) == 1 and not any(token.text == "u" for token in tokens):
-        renamed = text
-        for token in reversed(tokens):
-            if token.text == name:
-                renamed = splice(renamed, token.span, "u")
-        return ObjectiveError(f"The variable is u, not {name}.", span, renamed)
-    if len(name) == 1:
-        return ObjectiveError(f"The only variable is u: put a number in place of {name}.", span)
-    if guess := _run_together(name) or _misspelt(name):
+    # H(u) and gamma(u) are functions that we lack, not products.
+    is_called = [token.text for token in tokens[index + 1 : index + 4]] == ["(", "u", ")"]
+    if _LETTER.fullmatch(name) and name[0] != "u" and not is_called:
+        return _unknown_letter(text, tokens, index, parameters)
+    if guess := _run_together(name, parameters) or _misspelt(name):
         return ObjectiveError(f"“{name}” is not a known name.", span, splice(text, span, guess))
     return ObjectiveError(f"“{name}” is not known. The functions are {', '.join(FUNCTIONS)}.", span)
+
+
+def _unknown_letter(
+    text: str, tokens: list[Token], index: int, parameters: Collection[str]
+) -> ObjectiveError:
+    _, name, span = tokens[index]
+    letters = {token.text for token in tokens if _LETTER.fullmatch(token.text)} - {"e", *parameters}
+    if "u" not in letters:
+        variables = letters if len(letters) == 1 else letters & set("xyzs")
+        if len(variables) != 1:
+            return ObjectiveError("The variable is u, which this text does not use.", span)
+        places = [token.span for token in tokens if token.text in variables]
+        for place in reversed(places):
+            text = splice(text, place, "u")
+        return ObjectiveError(f"The variable is u, not {variables.pop()}.", places[0], text)
+    # To the power of 1 or 2, u is flat.
+    before = [token.kind for token in tokens[:index] if token.kind not in ("(", "{")]
+    definition = f"{text[span[0] : span[1]]}={3 if before[-1:] == ['^'] else 1}"
+    end = tokens[-1 if parameters else -2].span[1]
+    fixed = splice(text, (end, end), f", {definition}" if parameters else f" where {definition}")
+    return ObjectiveError(f"{name} has no value. It can be a parameter.", span, fixed)
 
 
 def is_average(text: str, name: Token, following: Token) -> bool:
@@ -44,13 +70,14 @@ def _misspelt(name: str) -> str | None:
     return next(iter(get_close_matches(name, [*ARITIES, *ALIASES])), None)
 
 
-def _run_together(name: str) -> str | None:
+def _run_together(name: str, parameters: Collection[str]) -> str | None:
     known = "|".join([*ARITIES, *ALIASES])
     if match := re.fullmatch(r"u([0-9]+)", name):
         return f"u^{match[1]}"
     if match := re.fullmatch(f"({known})u", name):
         return f"{match[1]}(u)"
-    if match := re.fullmatch(f"(u|{'|'.join(CONSTANTS)})(u|pi|e|{known})", name):
+    values = "|".join(["u", *CONSTANTS, *parameters])
+    if match := re.fullmatch(f"({values})({values}|{known})", name):
         return f"{match[1]}*{match[2]}"
     return None
 

@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 from typing import Any
 
 from wgsl import checks
-from wgsl.derivative import first_derivative, second_derivative
+from wgsl.derivative import Break, find_breaks, first_derivative, second_derivative, smooth_slope
 from wgsl.emit import javascript_source, wgsl_source
 from wgsl.errors import ObjectiveError
 from wgsl.evaluation import ArrayFunction, array_function, run
@@ -15,10 +15,11 @@ from wgsl.parser import parse
 from wgsl.program import Program, lower
 from wgsl.reader import Reader
 from wgsl.stable import stable
-from wgsl.tree import Node
+from wgsl.tree import Node, constant
 
 # Any sample of whitened patches has projections this large.
 _ALWAYS_REACHED = 4.0
+_MOST_FIXES = 6
 
 _FLAT = (
     "G is at most quadratic, so it is flat on whitened data: every direction has mean 0 and "
@@ -35,27 +36,31 @@ class Objective:
     is_flat: bool = field(compare=False, repr=False)
     """Whether E[G] is the same in every direction of whitened data."""
     mathml: str = field(compare=False, repr=False)
+    parameters: dict[str, float] = field(compare=False, repr=False)
+    """The values that follow `where`."""
+    breaks: tuple[Break, ...] = field(compare=False, repr=False)
+    """Where G′ jumps or has a cusp."""
     _orders: tuple[Node, Node, Node] = field(compare=False, repr=False)
 
     @cached_property
     def wgsl(self) -> str:
         """Defines `fn G(u: f32) -> f32`, `dG` and `ddG`, and helpers named `objective_…`."""
-        return wgsl_source(self._programs)
+        return wgsl_source(self.programs)
 
     @cached_property
     def javascript(self) -> str:
         """An expression whose value is `{G, dG, ddG}`."""
-        return javascript_source(self._programs)
+        return javascript_source(self.programs)
 
     def evaluator(self, xp: Any, *orders: int) -> ArrayFunction:
         """A function from a float array of `xp` (NumPy or JAX) to a new one for each order."""
         return array_function(lower(*(self._orders[order] for order in orders)), xp)
 
     def evaluate(self, u: float, order: int = 0) -> float:
-        return run(self._programs[order], [float(u)])[0][0]
+        return run(self.programs[order], [float(u)])[0][0]
 
     @cached_property
-    def _programs(self) -> list[Program]:
+    def programs(self) -> list[Program]:
         return [lower(order) for order in self._orders]
 
     def __reduce__(self) -> tuple[Callable[[str], "Objective"], tuple[str]]:
@@ -65,12 +70,39 @@ class Objective:
 @lru_cache(maxsize=256)
 def compile_objective(text: str) -> Objective:
     """Compiles an expression in u, such as "-log(cosh(u))", or raises `ObjectiveError`."""
-    syntax = parse(text)
+    try:
+        return _compile(text)
+    except ObjectiveError as error:
+        raise ObjectiveError(error.message, error.span, _working(error.suggestion)) from None
+
+
+def _working(suggestion: str | None) -> str | None:
+    """The suggestion with its other mistakes fixed too, or None if it cannot be made to compile."""
+    for _ in range(_MOST_FIXES):
+        if suggestion is None:
+            break
+        try:
+            _compile(suggestion)
+        except ObjectiveError as error:
+            suggestion = error.suggestion
+        else:
+            return suggestion
+    return None
+
+
+def _compile(text: str) -> Objective:
+    syntax, definitions = parse(text)
     reader = Reader(text)
     try:
         g = stable(reader.read(syntax))
         dg = first_derivative(g)
-        ddg = second_derivative(dg)
+        slope = smooth_slope(dg)
+        breaks = find_breaks(dg, slope)
+        bumps = [
+            (constant(centre), constant(reach) if reach else None, constant(area))
+            for centre, reach, area in breaks
+        ]
+        ddg = second_derivative(slope, bumps)
     except OverflowError:
         message = "A constant in G or its derivatives is too large for float32."
         raise ObjectiveError(message, syntax.span) from None
@@ -94,4 +126,8 @@ def compile_objective(text: str) -> Objective:
         warnings.append(f"G is unbounded at u = {where}: the few patches near it will dominate.")
     if is_flat := checks.is_quadratic(g):
         warnings.append(_FLAT)
-    return Objective(text.strip(), tuple(warnings), is_flat, typeset(syntax), (g, dg, ddg))
+    parameters = {name: reader.read(value).value for name, value in definitions.items()}
+    mathml = typeset(syntax)
+    return Objective(
+        text.strip(), tuple(warnings), is_flat, mathml, parameters, breaks, (g, dg, ddg)
+    )

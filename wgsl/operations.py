@@ -55,7 +55,23 @@ def _sigmoid(x: float) -> float:
     return math.exp(min(x, 0)) / (1 + math.exp(-abs(x)))
 
 
+def _raise(x: float, p: float) -> float:
+    return math.pow(x if p % 2 == 1 else abs(x), p) if x else float(p == 0)
+
+
+def _only_in_shaders(scalar: Callable[..., float], wgsl: str) -> Operation:
+    """For the steerable form. Elsewhere it costs nothing to compile each value anew."""
+    return Operation(scalar, wgsl, "", NotImplemented)
+
+
 WGSL_HELPERS = {
+    "objective_raise": """\
+// x to a power that may be 0, negative or odd. WGSL's own pow is only for x > 0.
+fn objective_raise(x: f32, p: f32) -> f32 {
+  let size = pow(abs(x), p);
+  return select(select(size, -size, x < 0.0 && fract(0.5 * p) == 0.5), f32(p == 0.0), x == 0.0);
+}
+""",
     "objective_sine": """\
 // sin(x + shift * pi). WGSL's own sin promises only three digits, and none outside [-pi, pi].
 fn objective_sine(x: f32, shift: f32) -> f32 {
@@ -119,4 +135,6 @@ OPERATIONS: dict[str, Operation] = {
     "min": _extreme("min", min),
     "positive": _comparison(">", operator.gt),
     "nonnegative": _comparison(">=", operator.ge),
+    "raise": _only_in_shaders(_raise, "objective_raise({0}, {1})"),
+    "parameter": _only_in_shaders(float, "parameter(u32({0}))"),
 }

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from wgsl import mistakes
 from wgsl.errors import ObjectiveError, Span, excerpt, splice
-from wgsl.functions import ALIASES, ARITIES, CONSTANTS
+from wgsl.functions import ALIASES, ARITIES, CONSTANTS, RESERVED
 from wgsl.mistakes import CLOSERS
 from wgsl.tokens import Token, tokenize
 
@@ -15,14 +15,47 @@ _COMPARISONS = ("<", "<=", ">", ">=")
 
 class Syntax(NamedTuple):
     kind: str
-    """number, name, group, call, power, negative, sum, product, divisor, indicator, comparison."""
+    """number, name, group, call, power, negative, sum, product, divisor, indicator, comparison;
+    or parameter, whose one argument is its value."""
     span: Span
     args: tuple["Syntax", ...] = ()
     text: str = ""
 
+    @property
+    def bare(self) -> "Syntax":
+        return self.args[0].bare if self.kind == "group" else self
 
-def parse(text: str) -> Syntax:
-    return _Parser(text).enclosed(None)
+    def parts(self) -> list["Syntax"]:
+        """Itself and all that is under it, once each: the links of a comparison share a part."""
+        found: dict[int, Syntax] = {}
+        waiting = [self]
+        while waiting:
+            if id(part := waiting.pop()) not in found:
+                found[id(part)] = part
+                waiting += part.args
+        return list(found.values())
+
+
+class Parsed(NamedTuple):
+    body: Syntax
+    definitions: dict[str, Syntax]
+    """The value of each parameter."""
+
+
+def parse(text: str) -> Parsed:
+    tokens = tokenize(text)
+    split = next((k for k, token in enumerate(tokens) if token.text == "where"), None)
+    if split is None:
+        return Parsed(_Parser(text, tokens, {}).enclosed(None), {})
+    definitions = _Parser(text, tokens[split:], None).definitions()
+    # The end keeps its place, which is where a further parameter would be added.
+    expression = [*tokens[:split], tokens[-1]._replace(span=tokens[-2].span)]
+    body = _Parser(text, expression, definitions).enclosed(None)
+    used = {part.text for part in body.parts() if part.kind == "parameter"}
+    for token in tokens[split:]:
+        if token.text in definitions and token.text not in used:
+            raise ObjectiveError(f"{token.text} has a value, but G does not use it.", token.span)
+    return Parsed(body, definitions)
 
 
 def _joined(kind: str, parts: list[Syntax]) -> Syntax:
@@ -31,12 +64,16 @@ def _joined(kind: str, parts: list[Syntax]) -> Syntax:
 
 
 class _Parser:
-    def __init__(self, text: str) -> None:
+    def __init__(
+        self, text: str, tokens: list[Token], parameters: dict[str, Syntax] | None
+    ) -> None:
         self.text = text
-        self.tokens = tokenize(text)
+        self.tokens = tokens
+        self.parameters = parameters
+        """None while their own values are read."""
         self.index = 0
         self.depth = 0
-        self.openers: list[str] = []
+        self.openers = [""]
 
     @property
     def next(self) -> Token:
@@ -48,6 +85,24 @@ class _Parser:
 
     def since(self, start: int) -> Span:
         return start, self.tokens[self.index - 1].span[1]
+
+    def definitions(self) -> dict[str, Syntax]:
+        """From `where` to the end."""
+        values: dict[str, Syntax] = {}
+        while self.next.kind == "," or not values:
+            separator, name = self.take(), self.take()
+            if name.kind != "name" or self.take().kind != "=":
+                comma = mistakes.decimal_comma(self.text, self.tokens[: self.index])
+                raise comma or ObjectiveError(mistakes.DEFINITION, separator.span)
+            if name.text in values:
+                raise ObjectiveError(f"{name.text} has a value already.", name.span)
+            if name.text in RESERVED:
+                message = f"{name.text} has a meaning already: give the parameter another name."
+                raise ObjectiveError(message, name.span)
+            values[name.text] = self.sum()
+        if self.next.kind != "end":
+            raise ObjectiveError(mistakes.DEFINITION, self.next.span)
+        return values
 
     def enclosed(self, opener: Token | None) -> Syntax:
         """An expression and its closing bracket, or with no opener the whole text."""
@@ -137,7 +192,7 @@ class _Parser:
         exponent = self.signed()
         last = self.tokens[self.index - 1]
         is_touching = last.kind == "number" and last.span[1] == self.next.span[0]
-        if is_touching and self.next.text in ("u", *CONSTANTS):
+        if is_touching and self.next.text in ("u", *CONSTANTS, *(self.parameters or ())):
             raise self.ambiguous(exponent.span, "is in the exponent")
         return Syntax("power", self.since(base.span[0]), (base, exponent))
 
@@ -165,6 +220,11 @@ class _Parser:
             fixed = splice(self.text, self.since(start), f"({self.text[inner[0] : inner[1]]})")
             message = "Type G alone: the average over the patches is taken for you."
             raise ObjectiveError(message, token.span, fixed)
+        if self.parameters is None:
+            if name not in (*CONSTANTS, *ARITIES, "frac"):
+                raise ObjectiveError(mistakes.DEFINITION, token.span)
+        elif name in self.parameters:
+            return Syntax("parameter", token.span, (self.parameters[name],), name)
         if name == "u" or name in CONSTANTS:
             return Syntax("name", token.span, text=name)
         if name == "frac" and self.next.kind == "{":
@@ -172,7 +232,9 @@ class _Parser:
             fraction = _joined("product", [top, Syntax("divisor", bottom.span, (bottom,))])
             return Syntax("group", self.since(start), (fraction,))
         if name not in ARITIES:
-            raise mistakes.unknown_name(self.text, self.tokens, self.index - 1)
+            raise mistakes.unknown_name(
+                self.text, self.tokens, self.index - 1, self.parameters or {}
+            )
         exponent = self.exponent_of_function(token) if self.next.kind == "^" else None
         first = self.index
         args = self.arguments(token)

@@ -14,6 +14,7 @@ PRESETS = (
     Preset("exp(-u^2/2)", 1.0, "rewards a sharp peak at zero"),
     Preset("-log(1+u^2)", 1.0, "the log-likelihood of a Cauchy distribution"),
     Preset("abs(u)^3/3", 1.0, "rewards heavy tails"),
+    Preset("abs(u)^a where a=1.5", 1.0, "drag a: below 2 it seeks flat responses, above 2 sparse"),
     Preset("u^4/4", 0.1, "kurtosis; a few extreme patches decide"),
     Preset("u^3/3", 0.3, "skewness"),
     Preset("relu(u)^3/3", 0.3, "one heavy tail"),

@@ -51,6 +51,8 @@ class _Builder:
                 return 0
             case "constant":
                 return x.value
+            case "parameter":
+                return self._do("parameter", abs(x.value) - 1)
             case "sum":
                 return self._sum(x.args)
             case "product" | "power":

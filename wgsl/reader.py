@@ -53,7 +53,7 @@ class Reader:
                 if function.need:
                     self._require(function.need, args[0], syntax)
                 if syntax.text == "tan":
-                    self.singular_points += zeros(call("cos", *args))
+                    self._note_zeros(call("cos", *args))
                 return function.meaning(*args)
         return multiply(*args)
 
@@ -71,7 +71,10 @@ class Reader:
         if found := violation(operand, need):
             raise self._undefined(found, syntax, operand)
         if need != "nonnegative":
-            self.singular_points += zeros(operand)
+            self._note_zeros(operand)
+
+    def _note_zeros(self, x: Node) -> None:
+        self.singular_points += zeros(x)
 
     def _undefined(self, found: Violation, syntax: Syntax, operand: Node) -> ObjectiveError:
         part = syntax.args[0]

@@ -28,6 +28,10 @@ def logarithm(x: Node) -> Node | None:
             return _log_sigmoid(*x.args)
         case "power" if base := logarithm(x.args[0]):
             return scale(x.args[1].value, base)
+        case "raise" if base := logarithm(x.args[0]):
+            return multiply(x.args[1], base)
+        case "parameter" if x.value > 0:
+            return call("log", x)
         case "product" if logs := _logarithms(list(x.args)):
             return add(*logs)
         case "sum" if complement := _log_of_complement(x):
@@ -46,6 +50,8 @@ def _rewritten(x: Node) -> Node:
             logs, rest = _split_positive(factors_of(x.args[0]))
             return add(*logs, call("log", multiply(*rest)))
         case "power" if x.args[1].value < 1 and _is_exponential(x) and (log := logarithm(x)):
+            return _exp(log)
+        case "raise" if _is_exponential(x.args[0]) and (log := logarithm(x)):
             return _exp(log)
         case "product":
             return _balanced(x)
@@ -82,7 +88,7 @@ def _log_sigmoid(x: Node) -> Node:
 
 def _log_of_complement(x: Node) -> Node | None:
     """1 − tanh², 1 ± tanh and 1 − sigmoid are positive, but round to 0 in their tails."""
-    size = x.args[0].value
+    size = x.args[0].value if x.args[0].is_constant else 0
     coefficient, rest = split_coefficient(x.args[1])
     if len(x.args) > 2 or size <= 0 or abs(coefficient) != size:
         return None

@@ -46,7 +46,7 @@ _TOKEN = re.compile(
     | (?P<number> ([0-9]+\.?[0-9]* | \.[0-9]+) (e[+-]?[0-9]+)? )
     | (?P<fraction> [¼-¾⅐-⅞] )
     | (?P<raised> [{_SUPERSCRIPTS}]+ ([.*][{_SUPERSCRIPTS}]+)? )
-    | (?P<word> \\[a-z]+ | ({_MODULES}\.)* [a-z_][a-z0-9_]* | [π√] )
+    | (?P<word> \\[a-z]+ | ({_MODULES}\.)* [a-z_][a-z0-9_]* | [α-ω√] )
     | (?P<symbol> \*\* | \.[*/^] | [<>=!]= | [-+*/^()\[\]{{}}|,<>=≤≥] )
     """,
     re.VERBOSE,

@@ -30,8 +30,9 @@ class Node:
         self.value = value
         self.low, self.high = _bounds(op, args, value)
         self.is_piecewise: bool = op in _PIECEWISE or any(arg.is_piecewise for arg in args)
-        depth = 1 + max(arg.rank[0] for arg in args) if args else int(op == "u")
-        digest = zlib.crc32(repr((op, value, [arg.rank for arg in args])).encode())
+        depth = 1 + max(arg.rank[0] for arg in args) if args else int(op != "constant")
+        label = abs(value) if op == "parameter" else value
+        digest = zlib.crc32(repr((op, label, [arg.rank for arg in args])).encode())
         self.rank: tuple[int, int] = (depth, digest)
         """Orders terms and factors, constants first, the same way in every process."""
 
@@ -52,6 +53,14 @@ def constant(value: float) -> Node:
     if not abs(value) <= FLOAT32_MAX:
         raise OverflowError
     return node("constant", value=value + 0.0)  # The sum turns −0 into 0, and an int into a float.
+
+
+def parameter(index: int, is_positive: bool) -> Node:
+    """A number that a shader reads as it runs. The node's value is ±(index + 1), with its sign.
+
+    Only `stable` heeds the sign, so that most shaders stay the same as the number crosses 0.
+    """
+    return node("parameter", value=(index + 1.0) * (1 if is_positive else -1))
 
 
 def terms_of(x: Node) -> tuple[Node, ...]:
@@ -95,6 +104,8 @@ def _bounds(op: str, args: tuple[Node, ...], value: float) -> Bounds:
             return min(low, FLOAT32_MAX), max(high, -FLOAT32_MAX)
         case "power" if lows[0] >= 0 or lows[1] % 2 == 0:
             return 0, 1 if lows[1] > 0 and max(-lows[0], highs[0]) <= 1 else math.inf
+        case "raise" if lows[0] >= 0:
+            return 0, math.inf
         case "max":
             return max(lows), max(highs)
         case "min":

@@ -83,6 +83,15 @@ def in_chromium(page, jobs):
 @pytest.fixture(params=[in_python, in_numpy, in_jax, in_javascript, in_wgpu, in_chromium])
 def target(request):
     """target([(objective, points), ...]) has, for each, an array with the rows G, G′ and G″."""
+    return _target(request)
+
+
+@pytest.fixture(params=[in_wgpu, in_chromium])
+def shader_target(request):
+    return _target(request)
+
+
+def _target(request):
     run = request.param
     if run is in_chromium:
         open_module = request.getfixturevalue("open_module")

@@ -133,6 +133,41 @@ def test_a_mistake_is_underlined_and_fixed_with_one_click(page):
     assert page.locator("#editor mark").count() == 0
 
 
+def test_a_letter_becomes_a_slider_that_steers_while_it_is_dragged(page):
+    enter(page, "|𝑢|^a", "invalid")
+    page.click("#objective-status button")
+    page.wait_for_selector("#editor[data-state=valid]")
+    before = page.evaluate("editor.objective()")
+    plot = page.inner_html("#editor svg >> nth=0")
+    box = page.get_by_role("slider", name="a").bounding_box()
+    middle = box["y"] + box["height"] / 2
+    page.mouse.move(box["x"] + 0.6 * box["width"], middle)
+    page.mouse.down()
+    page.mouse.move(box["x"] + box["width"] + 9, middle, steps=20)
+    page.wait_for_function("steered.at(-1)?.text === '|𝑢|^a where a=5'")
+    shaders = page.evaluate("steered.map((objective) => objective.steerable.wgsl)")
+    assert set(shaders) == {before["steerable"]["wgsl"]}
+    page.wait_for_function(
+        "plot => document.querySelector('#editor svg').innerHTML != plot", arg=plot
+    )
+
+    # At 0 there is nothing to climb, but the slider stays in hand.
+    page.mouse.move(box["x"] - 9, middle)
+    page.wait_for_selector("#editor[data-state=invalid]")
+    assert page.evaluate("[editor.text, steered.at(-1)]") == ["|𝑢|^a where a=0", None]
+    page.mouse.move(box["x"] + box["width"] / 2, middle)
+    page.wait_for_function("steered.at(-1)?.text === '|𝑢|^a where a=2.5'")
+    page.mouse.up()
+
+
+def test_a_slider_rewrites_only_its_own_value(page):
+    enter(page, "relu(u-t)^a where t = 1/3, a = 2  # a = 2", "valid")
+    page.get_by_role("slider", name="a").press("ArrowRight")
+    page.wait_for_function("editor.text === 'relu(u-t)^a where t = 1/3, a = 2.05  # a = 2'")
+    enter(page, "u^5", "valid")
+    assert page.get_by_role("slider").count() == 0
+
+
 def test_the_underline_follows_a_scrolled_text(page):
     enter(page, "u^3 + " * 50 + "coshh(u)", "invalid")
     page.press("#objective", "End")

@@ -10,13 +10,19 @@ const UNAVAILABLE =
 
 /** Why a text is not an objective. */
 export class ObjectiveMistake extends Error {
-  /** @param {{message: string, span: [number, number], suggestion: string | null}} mistake */
-  constructor({ message, span, suggestion }) {
+  /**
+   * @param {{message: string, span: [number, number], suggestion: string | null}
+   *   & import("./sliders.js").Parameters} mistake
+   */
+  constructor({ message, span, suggestion, parameters, pieces }) {
     super(message);
     /** Counted in code points, as Python counts. */
     this.span = span;
     /** The whole text, with the mistake fixed. */
     this.suggestion = suggestion;
+    /** A text that is undefined at these values keeps its sliders. */
+    this.parameters = parameters;
+    this.pieces = pieces;
   }
 }
 

@@ -2,6 +2,7 @@
 import { element } from "../../shared/dom.js";
 import { ObjectiveMistake } from "./compiler.js";
 import { Preview } from "./preview.js";
+import { Sliders } from "./sliders.js";
 
 /** @typedef {import("./functions.js").Objective} Objective */
 
@@ -19,9 +20,11 @@ export class ObjectiveEditor {
   #copy = element("div");
   #status = element("div", { id: "objective-status", class: "editor-status", role: "status" });
   #preview = new Preview();
+  #sliders = new Sliders((text) => this.#steer(text));
   #root;
   #compiler;
   #onChange;
+  #onSteer;
   #whitened = true;
   /** @type {Objective | null} */
   #objective = null;
@@ -33,16 +36,19 @@ export class ObjectiveEditor {
    * @param {object} options
    * @param {string} options.text
    * @param {(objective: Objective | null) => void} [options.onChange] after each check
+   * @param {(objective: Objective | null) => void} [options.onSteer] after `onChange`, if a slider
+   *   made the change
    * @param {() => void} [options.onSubmit] on Enter
    */
-  constructor(root, compiler, { text, onChange, onSubmit }) {
+  constructor(root, compiler, { text, onChange, onSteer, onSubmit }) {
     this.#root = root;
     this.#compiler = compiler;
     this.#onChange = onChange;
+    this.#onSteer = onSteer;
     const overlay = element("div", { class: "editor-overlay", "aria-hidden": "true" }, this.#copy);
     const box = element("div", { class: "editor-box" }, this.input, overlay);
     root.classList.add("editor");
-    root.replaceChildren(box, this.#status, this.#preview.element);
+    root.replaceChildren(box, this.#sliders.element, this.#status, this.#preview.element);
 
     this.input.addEventListener("focus", () => compiler.start(), { once: true });
     this.input.addEventListener("input", () => this.#check());
@@ -57,6 +63,11 @@ export class ObjectiveEditor {
 
   get text() {
     return this.input.value;
+  }
+
+  /** The objective of the text as it stands; null while it is being checked, or if it is wrong. */
+  get current() {
+    return this.#objective;
   }
 
   /** @param {string} text */
@@ -78,7 +89,14 @@ export class ObjectiveEditor {
     return this.#compiler.compile(this.text);
   }
 
-  async #check() {
+  /** @param {string} text */
+  #steer(text) {
+    this.input.value = text;
+    return this.#check({ bySlider: true });
+  }
+
+  async #check({ bySlider = false } = {}) {
+    if (!bySlider) this.#sliders.letGo();
     const text = this.text;
     const compiling = this.#compiler.compile(text);
     this.#objective = null;
@@ -101,7 +119,12 @@ export class ObjectiveEditor {
       this.#warn(outcome);
       this.#preview.show(outcome);
     }
+    if (!bySlider)
+      this.#sliders.show("pieces" in outcome ? outcome : { parameters: [], pieces: [] });
+    // Each of a slider's values is checked, so the compiler should be ready before it is touched.
+    if (this.#objective?.parameters.length) this.#compiler.start();
     this.#onChange?.(this.#objective);
+    if (bySlider) this.#onSteer?.(this.#objective);
   }
 
   /** @param {ObjectiveMistake} mistake */

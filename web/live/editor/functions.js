@@ -7,6 +7,10 @@
  * @property {string} mathml
  * @property {string[]} warnings
  * @property {boolean} flat whether it is flat on whitened data; the last warning then says so
+ * @property {{wgsl: string, values: number[]}} steerable `G`, `dG` and `ddG` again, which read
+ *   `values[i]` as `parameter(i)`. This WGSL seldom changes when only the parameters do.
+ * @property {import("./sliders.js").Parameter[]} parameters
+ * @property {string[]} pieces the text, cut so that every second piece is a parameter's value
  */
 
 /** @typedef {Record<"G" | "dG" | "ddG", (u: number) => number>} ObjectiveFunctions */

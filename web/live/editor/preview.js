@@ -27,7 +27,7 @@ export class Preview {
 
   /** @param {import("./functions.js").Objective} objective */
   show(objective) {
-    // The compiler writes this from digits and the language's own names, never from other text.
+    // The compiler writes this from numbers and names, which can hold no markup.
     this.#formula.innerHTML = objective.mathml;
     this.#code.textContent = objective.wgsl;
     cancelAnimationFrame(this.#frame);
