@@ -12,8 +12,6 @@ import numpy as np
 from benchmarks.browser import visiting
 from benchmarks.timing import timed
 from site_builder.build import build_site
-from site_builder.paths import ASSETS
-from site_builder.pyodide import bytecode_python, runtime_version
 from wgsl import compile_objective
 
 BY_HAND: dict[str, Callable[[Any], object]] = {
@@ -78,8 +76,7 @@ def editor() -> None:
             page.goto(f"{url}02-live/")
             page.wait_for_selector("#objective")
             start, *edits, longest = page.evaluate(TIME_EDITS, ["u^5", *keystrokes, LONGEST])
-    form = "bytecode" if bytecode_python(runtime_version(ASSETS / "pyodide")) else "source"
-    print(f"\n| the editor, from {form} | ms |\n|---|---|")
+    print("\n| the editor | ms |\n|---|---|")
     print(f"| first objective, with Pyodide's start | {start:.0f} |")
     print(f"| a keystroke, median of {len(edits)} | {statistics.median(edits):.1f} |")
     print(f"| the slowest keystroke | {max(edits):.1f} |")

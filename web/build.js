@@ -1,20 +1,14 @@
 // Bundles the browser's files: node web/build.js [--out FOLDER] [PAGE]...
 // A page is a folder of web/ with a main.js. Its style.css and its *worker.js files are found by name.
-import { cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import { build } from "esbuild";
+import { writeRuntime } from "./pyodide.js";
 import { mathsFont } from "./styles/maths-font.js";
 
 const web = fileURLToPath(new URL(".", import.meta.url));
-const PYODIDE_FILES = [
-  "pyodide.mjs",
-  "pyodide.asm.mjs",
-  "pyodide.asm.wasm",
-  "pyodide-lock.json",
-  "python_stdlib.zip",
-];
 
 const { values, positionals } = parseArgs({
   options: { out: { type: "string" } },
@@ -71,11 +65,7 @@ function licences() {
   return notices.join("\n\n");
 }
 
-if (pages.includes("live")) {
-  for (const file of PYODIDE_FILES) {
-    cpSync(join(web, "../node_modules/pyodide", file), join(out, "pyodide", file));
-  }
-}
+if (pages.includes("live")) await writeRuntime(join(out, "pyodide"));
 rmSync(join(out, "fonts"), { recursive: true, force: true });
 const common = ["site.css", "icon.svg"].map((file) => join(web, "styles", file));
 // esbuild has already printed what went wrong.

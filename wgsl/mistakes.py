@@ -62,12 +62,16 @@ def is_average(text: str, name: Token, following: Token) -> bool:
 
 
 def _misspelt(name: str) -> str | None:
-    from difflib import get_close_matches  # Slow to import, and needed only here.
-
-    # These are other functions, not slips of the finger.
-    if re.fullmatch(r"a(rc?)?(sin|cos|tan)h?|[cgs]?elu|silu|sinc|sec|cot|expm1|exp2", name):
-        return None
-    return next(iter(get_close_matches(name, [*ARITIES, *ALIASES])), None)
+    """Only slips of the finger: what merely looks alike, as erfc or acosh, is another function."""
+    for known in (*ARITIES, *ALIASES):
+        for k in range(len(known)):
+            head, letter, tail = known[:k], known[k], known[k + 1 :]
+            slips = [head + letter * 2 + tail, head + tail[:1] + letter + tail[1:]]
+            if len(known) > 6 and tail:
+                slips.append(head + tail)
+            if name in slips and letter.isalpha():
+                return known
+    return None
 
 
 def _run_together(name: str, parameters: Collection[str]) -> str | None:

@@ -1,15 +1,14 @@
 """The editor, and the compiler in Pyodide, in a real browser."""
 
 import json
+import re
 import shutil
 import subprocess
-import sys
 import zipfile
 from pathlib import Path
 
 import pytest
 
-from gaborlab.common.refusal import Refusal
 from site_builder import pyodide
 from site_builder.site import Site
 from wgsl import compile_objective
@@ -23,30 +22,26 @@ PAGE = """<!doctype html><meta charset="utf-8"><link rel="icon" href="data:,">
 <link rel="stylesheet" href="assets/live/editor.css">
 <script type="module" src="assets/live/editor_page.js"></script>
 <main class="column"><div id="editor" class="wide"></div></main>"""
+ARCHIVE = "assets/pyodide/python_stdlib.zip"
+SAME_CODE = """
+import marshal, sys, zipfile
+ours, theirs = map(zipfile.ZipFile, sys.argv[1:])
+for name in ours.namelist():
+    a, b = ours.read(name), theirs.read(name)
+    assert a[:4] == b[:4] and marshal.loads(a[16:]) == marshal.loads(b[16:]), name
+"""
 
 
 def build_editor_site(folder):
-    # Any page brings the site's style sheet and fonts with it; this is the lightest.
-    subprocess.run(["node", ROOT / "web/build.js", "--out", folder / "assets", "home"], check=True)
-    editor = ROOT / "web/live/editor"
-    entries = [HERE / "editor_page.js", editor / "compiler-worker.js", editor / "editor.css"]
+    subprocess.run(["node", ROOT / "web/build.js", "--out", folder / "assets", "live"], check=True)
+    entries = [HERE / "editor_page.js", ROOT / "web/live/editor/editor.css"]
     options = ["--bundle", "--format=esm", "--entry-names=[name]"]
     command = [ROOT / "node_modules/.bin/esbuild", *entries, *options]
     subprocess.run([*command, "--log-level=warning", f"--outdir={folder}/assets/live"], check=True)
-    shutil.copytree(RUNTIME, folder / "assets/pyodide")
     site = Site(folder, assets=folder / "assets")
     site.write_json("setup.json", pyodide.add_compiler(site))
     site.write("index.html", PAGE)
     return folder
-
-
-def suffixes(folder):
-    archives = (folder / "assets/pyodide" / name for name in ("wgsl.zip", "python_stdlib.zip"))
-    found = set()
-    for path in archives:
-        with zipfile.ZipFile(path) as archive:
-            found |= {Path(name).suffix for name in archive.namelist()}
-    return found & {".py", ".pyc"}
 
 
 def enter(page, text, state):
@@ -225,7 +220,7 @@ def test_a_late_answer_does_not_replace_a_newer_one(page):
 
 @pytest.mark.parametrize(
     "missing",
-    ["compiler-worker.js", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zip", "wgsl.zip"],
+    ["compiler-worker.js", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zip"],
 )
 def test_presets_work_when_pyodide_cannot_load(open_page, url, missing):
     page = open_page()
@@ -237,16 +232,8 @@ def test_presets_work_when_pyodide_cannot_load(open_page, url, missing):
     page.problems.clear()
 
 
-def test_source_is_shipped_and_loads_where_bytecode_cannot_be_made(
-    open_page, serve_folder, tmp_path, monkeypatch, capsys
-):
-    monkeypatch.setattr(pyodide, "bytecode_python", lambda version: None)
-    folder = build_editor_site(tmp_path)
-    assert "ships as source" in capsys.readouterr().err
-    assert suffixes(folder) == {".py"}
-
-    # The first try fails, as on a connection that drops.
-    page = open_page(serve_folder(folder))
+def test_a_dropped_connection_can_be_tried_again(open_page, url):
+    page = open_page(url)
     page.context.route("**/pyodide.mjs", lambda route: route.abort())
     enter(page, "u^5", "unavailable")
     page.problems.clear()
@@ -256,13 +243,25 @@ def test_source_is_shipped_and_loads_where_bytecode_cannot_be_made(
     page.wait_for_selector("#editor[data-state=valid]")
 
 
-def test_bytecode_is_shipped_where_it_can_be_made(site):
-    """The other tests here then run on it."""
-    can_be_made = pyodide.bytecode_python(pyodide.runtime_version(RUNTIME)) is not None
-    assert suffixes(site) == {".pyc" if can_be_made else ".py"}
+def test_only_bytecode_is_shipped(site):
+    with zipfile.ZipFile(site / ARCHIVE) as archive:
+        assert {Path(name).suffix for name in archive.namelist()} == {".pyc"}
 
 
-def test_an_interpreter_of_another_version_is_refused(monkeypatch):
-    monkeypatch.setenv(pyodide.PYTHON_VARIABLE, sys.executable)
-    with pytest.raises(Refusal, match=r"is not a Python 3\.10 with pyodide-build"):
-        pyodide.bytecode_python("3.10")
+def test_the_compiler_imports_nothing_late():
+    """The archive holds only what has been imported once the compiler is loaded."""
+    for module in ROOT.glob("wgsl/*.py"):
+        assert not re.search(r"^ +(from \S+ )?import ", module.read_text("utf-8"), re.M), module
+
+
+def test_the_bytecode_is_what_pyodide_build_makes(site, tmp_path):
+    lock = json.loads((RUNTIME / "pyodide-lock.json").read_bytes())
+    python = shutil.which("python" + lock["info"]["python"].rpartition(".")[0])
+    if not python or subprocess.run([python, "-c", "import pyodide_build"]).returncode:
+        pytest.skip("pyodide-build needs Pyodide's own version of Python.")
+    theirs = shutil.copy(RUNTIME / "python_stdlib.zip", tmp_path)
+    with zipfile.ZipFile(theirs, "a") as archive:
+        for module in ROOT.glob("wgsl/*.py"):
+            archive.write(module, f"wgsl/{module.name}")
+    subprocess.run([python, "-m", "pyodide_cli", "py-compile", "--silent", theirs], check=True)
+    subprocess.run([python, "-c", SAME_CODE, site / ARCHIVE, theirs], check=True)

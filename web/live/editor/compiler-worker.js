@@ -24,21 +24,10 @@ async function loadRuntime() {
   return Promise.race([instantiationFailure(), loadPyodide({ indexURL: RUNTIME.href })]);
 }
 
-/** @param {string} name */
-async function download(name) {
-  const response = await fetch(new URL(name, RUNTIME));
-  if (!response.ok) throw new Error(`${name}: HTTP ${response.status}`);
-  return response.arrayBuffer();
-}
-
 const compiler = {
-  /** @param {string} archive */
-  async load(archive) {
-    const [pyodide, modules] = await Promise.all([loadRuntime(), download(archive)]);
-    pyodide.unpackArchive(modules, "zip");
-    answer = pyodide.pyimport("wgsl.describe").answer;
-    // The first objective and the first unknown name pay for imports and for warming WebAssembly.
-    for (const text of ["-log(1 + |u|)", "coshh(u)"]) compiler.check(text);
+  async load() {
+    // The compiler's modules are in the archive of the standard library.
+    answer = (await loadRuntime()).pyimport("wgsl.describe").answer;
   },
 
   /**

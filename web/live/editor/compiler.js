@@ -3,7 +3,7 @@ import { wrap } from "comlink";
 
 /** @typedef {import("./functions.js").Objective} Objective */
 /** @typedef {import("comlink").Remote<import("./compiler-worker.js").CompilerWorker>} Remote */
-/** @typedef {{archive: string, presets: {rate: number, note: string, objective: Objective}[]}} Setup */
+/** @typedef {{archive?: string, presets: {rate: number, note: string, objective: Objective}[]}} Setup */
 
 const UNAVAILABLE =
   "The compiler could not be loaded, so only the presets can run. Check your connection.";
@@ -29,14 +29,12 @@ export class ObjectiveMistake extends Error {
 export class Compiler {
   /** @type {"idle" | "loading" | "ready"} */
   state = "idle";
-  #archive;
   #compiled;
   /** @type {Promise<Remote> | undefined} */
   #remote;
 
   /** @param {Setup} setup what `site_builder.pyodide.add_compiler` returned */
-  constructor({ archive, presets }) {
-    this.#archive = archive;
+  constructor({ presets }) {
     this.#compiled = new Map(presets.map(({ objective }) => [objective.text, objective]));
   }
 
@@ -76,7 +74,7 @@ export class Compiler {
     const remote = wrap(worker);
     await new Promise((resolve, reject) => {
       worker.onerror = reject;
-      remote.load(this.#archive).then(resolve, reject);
+      remote.load().then(resolve, reject);
     }).catch((error) => {
       worker.terminate();
       throw error;
