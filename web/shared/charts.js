@@ -1,6 +1,8 @@
 // Charts in the site's style, on Observable Plot. They follow their container's width and the theme.
 import { dot, line, plot, ruleX, ruleY, text } from "@observablehq/plot";
-import { element } from "./dom.js";
+import { downloadSvg } from "./chart-export.js";
+import { element, find, shape } from "./dom.js";
+import { saveButton } from "./download.js";
 import { powerOfTen } from "./format.js";
 
 /** @typedef {import("@observablehq/plot").PlotOptions} PlotOptions */
@@ -11,7 +13,8 @@ import { powerOfTen } from "./format.js";
 /** @param {number} index */
 export const seriesColour = (index) => `var(--series-${(index % 6) + 1})`;
 
-/** @type {WeakMap<Element, {width: number, draw: (width: number) => void}>} */
+/** @typedef {{width: number, draw: (width: number) => void, cursor?: number, mark?: () => void}} Drawn */
+/** @type {WeakMap<Element, Drawn>} */
 const drawn = new WeakMap();
 const resizes = new ResizeObserver((entries) => {
   // In the next frame, because drawing changes the size that is being observed.
@@ -63,12 +66,52 @@ export function chart(container, label, options, legend = []) {
     for (const group of svg.querySelectorAll("[aria-label]")) group.removeAttribute("aria-label");
     svg.role = "img";
     svg.ariaLabel = label;
-    container.replaceChildren(svg);
+    container.replaceChildren(svg, save);
     if (keys.length) container.append(element("div", { class: "legend" }, ...keys));
+    state.mark = cursorOn(svg, () => state.cursor);
+    state.mark();
   };
-  drawn.set(container, { width: 0, draw });
+  const save = saveButton("SVG", () => downloadSvg(find(container, "svg", SVGSVGElement), legend));
+  /** @type {Drawn} */
+  const state = { width: 0, draw };
+  drawn.set(container, state);
   fit(container);
   resizes.observe(container);
+}
+
+/**
+ * Moves a chart's cursor to a place on its x axis, without drawing the chart again.
+ * @param {Element} container
+ * @param {number} x
+ */
+export function moveCursor(container, x) {
+  const state = drawn.get(container);
+  if (!state) return;
+  state.cursor = x;
+  state.mark?.();
+}
+
+/**
+ * @param {ReturnType<typeof plot>} svg
+ * @param {() => number | undefined} place
+ */
+function cursorOn(svg, place) {
+  /** @type {{line: Element, x: import("@observablehq/plot").Scale} | undefined} */
+  let cursor;
+  return () => {
+    const at = place();
+    if (at === undefined) return;
+    if (!cursor) {
+      const [x, y] = [svg.scale("x"), svg.scale("y")];
+      if (!x || !y) return;
+      const [y1, y2] = y.range ?? [];
+      const look = { class: "cursor", stroke: "var(--series-2)", "stroke-width": 1.5 };
+      cursor = { line: svg.appendChild(shape("line", { y1, y2, ...look })), x };
+    }
+    const [least, most] = cursor.x.domain ?? [];
+    const pixel = cursor.x.apply(Math.max(least, Math.min(at, most)));
+    cursor.line.setAttribute("transform", `translate(${pixel})`);
+  };
 }
 
 /**

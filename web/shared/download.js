@@ -18,6 +18,24 @@ export function download(name, blob) {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
+/** @param {string} words */
+export const fileName = (words) =>
+  words
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}]+/gu, "-")
+    .replace(/^-|-$/g, "");
+
+/**
+ * @param {string} format
+ * @param {() => void} save
+ */
+export function saveButton(format, save) {
+  const words = { "aria-label": `Download ${format}`, "data-format": format };
+  const button = element("button", { type: "button", class: "save", ...words });
+  button.addEventListener("click", save);
+  return button;
+}
+
 /**
  * Saves a sheet's canvas, enlarged, on white.
  * @param {string} name

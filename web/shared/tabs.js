@@ -40,3 +40,14 @@ export function tabs(list, onChoose) {
   });
   return show;
 }
+
+const PAGE_TITLE = document.title;
+
+/**
+ * Puts what is on show before the page's own title, for bookmarks and the history.
+ * @param {...(string | null | undefined)} parts the most particular first
+ */
+export function nameThePage(...parts) {
+  const title = [...parts, PAGE_TITLE].filter(Boolean).join(" · ");
+  if (document.title !== title) document.title = title;
+}

@@ -1,8 +1,6 @@
 // The page's state lives in its address: #01c?v=1&run=NAME&t=40&unit=7&view=filters
 
 const FORMAT = "1";
-// Browsers refuse to rewrite the address as often as a slider moves.
-const WRITE_DELAY_MILLISECONDS = 200;
 
 /** @typedef {Record<string, string | undefined>} Settings What is left out has its default. */
 /** @typedef {{tab: string, settings: Settings}} Address */
@@ -37,44 +35,3 @@ export function indexFrom(text, length) {
 
 /** @param {number | null} index */
 export const textFrom = (index) => (index === null ? undefined : String(index + 1));
-
-/** Keeps the browser's history, in which one gesture, such as a drag, is one entry. */
-export class Journal {
-  /** @type {string | undefined} */
-  #gesture;
-  /** @type {string | undefined} */
-  #unwritten;
-  /** @type {ReturnType<typeof setTimeout> | undefined} */
-  #timer;
-
-  /** @param {(address: Address) => void} onTravel for Back, Forward and links */
-  constructor(onTravel) {
-    addEventListener("click", () => this.#flush(), { capture: true });
-    addEventListener("popstate", () => {
-      this.#gesture = this.#unwritten = undefined;
-      onTravel(parse(location.hash));
-    });
-  }
-
-  /**
-   * @param {Address} address
-   * @param {string} [gesture] the entry is replaced if the last one came from the same gesture
-   */
-  record(address, gesture) {
-    if (gesture && gesture === this.#gesture) {
-      this.#unwritten = href(address);
-      this.#timer ??= setTimeout(() => this.#flush(), WRITE_DELAY_MILLISECONDS);
-      return;
-    }
-    this.#flush();
-    if (href(address) === location.hash) return;
-    history.pushState(null, "", href(address));
-    this.#gesture = gesture;
-  }
-
-  #flush() {
-    clearTimeout(this.#timer);
-    if (this.#unwritten) history.replaceState(null, "", this.#unwritten);
-    this.#timer = this.#unwritten = undefined;
-  }
-}

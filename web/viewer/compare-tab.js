@@ -61,7 +61,7 @@ export class CompareTab {
     if (isSame) return this.#showMoment();
     this.pause();
     this.#loaded = undefined;
-    this.#panel.present(
+    return this.#panel.present(
       async (isWanted) => {
         const groups = await this.#groups;
         const files = new Map(groups.flatMap((group) => group.files));

@@ -1,7 +1,9 @@
 // Page 01: shows the tab that the address names.
 import { find } from "../shared/dom.js";
-import { tabs } from "../shared/tabs.js";
-import { Journal, parse } from "./address.js";
+import { Journal } from "../shared/journal.js";
+import { offerTables } from "../shared/table-export.js";
+import { nameThePage, tabs } from "../shared/tabs.js";
+import { href, parse } from "./address.js";
 import { CompareTab } from "./compare-tab.js";
 import { MethodTab } from "./method-tab.js";
 
@@ -15,40 +17,55 @@ const GESTURES = ["t", "unit"];
 const opened = new Map();
 /** @type {Map<string, Settings>} */
 const lastSettings = new Map();
+const missing = find(document, "#missing");
 let currentTab = "";
 
-const journal = new Journal(travel);
+const journal = new Journal(() => travel(parse(location.hash)));
 const showPanel = tabs(find(document, '[role="tablist"]'), (tab) => {
   const address = { tab, settings: lastSettings.get(tab) ?? {} };
-  journal.record(address);
+  if (tab !== currentTab) journal.record(href(address));
   show(address);
   scrollToTop();
 });
-travel(parse(location.hash));
+offerTables(document);
 
 /**
  * Goes to a tab, or to an element within one.
  * @param {Address} address
  */
-function travel({ tab, settings }) {
+async function travel({ tab, settings }) {
   const target = document.getElementById(tab);
   const panel = target?.closest(PANEL) ?? find(document, PANEL);
   const isNewTab = panel.id !== currentTab;
-  show({ tab: panel.id, settings });
-  if (target && target !== panel) target.scrollIntoView();
-  else if (isNewTab) scrollToTop();
+  const shown = show({ tab: panel.id, settings });
+  if (tab && !target) {
+    missing.textContent = `This site has no tab or section “${tab}”, so here is its overview.`;
+    missing.hidden = false;
+  }
+  if (!target || target === panel) {
+    if (isNewTab) scrollToTop();
+    return shown;
+  }
+  target.scrollIntoView();
+  // The charts above it take up their room only once they are drawn.
+  if (isNewTab) await shown.then(() => target.scrollIntoView());
 }
 
 /** @param {Address} address */
-function show({ tab, settings }) {
+async function show({ tab, settings }) {
+  missing.hidden = true;
+  const panel = /** @type {HTMLElement} */ (document.getElementById(tab));
   if (tab !== currentTab) {
     opened.get(currentTab)?.pause();
     currentTab = tab;
     showPanel(tab);
   }
-  if (!opened.has(tab)) opened.set(tab, open(find(document, `[id="${tab}"]`)));
+  const isFirstVisit = !opened.has(tab);
+  if (isFirstVisit) opened.set(tab, open(panel));
   lastSettings.set(tab, settings);
-  opened.get(tab)?.show(settings);
+  const runs = [settings.run, settings.a, settings.b].filter(Boolean).join(" and ");
+  nameThePage(runs, find(document, '[role="tab"][aria-selected="true"]').textContent.trim());
+  await Promise.all([opened.get(tab)?.show(settings), isFirstVisit && drawFixedCharts(panel)]);
 }
 
 /** @param {HTMLElement} panel */
@@ -57,11 +74,10 @@ function open(panel) {
   function change(changes) {
     const address = { tab: panel.id, settings: { ...lastSettings.get(panel.id), ...changes } };
     const gesture = String(Object.keys(changes));
-    journal.record(address, GESTURES.includes(gesture) ? gesture : undefined);
+    journal.record(href(address), GESTURES.includes(gesture) ? gesture : undefined);
     show(address);
   }
 
-  drawFixedCharts(panel);
   if (panel.dataset.method) return new MethodTab(panel, change);
   return panel.dataset.runs ? new CompareTab(panel, change) : null;
 }
@@ -70,14 +86,13 @@ function open(panel) {
  * The charts that a template describes in full.
  * @param {HTMLElement} panel
  */
-function drawFixedCharts(panel) {
-  panel.querySelectorAll("[data-chart]").forEach(async (place) => {
+async function drawFixedCharts(panel) {
+  for (const place of /** @type {NodeListOf<HTMLElement>} */ (
+    panel.querySelectorAll("[data-chart]")
+  )) {
     const { lineChart } = await import("../shared/charts.js");
-    lineChart(
-      /** @type {HTMLElement} */ (place),
-      JSON.parse(place.getAttribute("data-chart") ?? ""),
-    );
-  });
+    lineChart(place, JSON.parse(place.dataset.chart ?? ""));
+  }
 }
 
 /** To the top of the tab, if the page is scrolled past it. */

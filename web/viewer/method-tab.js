@@ -57,7 +57,7 @@ export class MethodTab {
     if (isSameRun) return this.#showMoment();
     this.pause();
     this.#run = undefined;
-    this.#panel.present(
+    return this.#panel.present(
       async (isWanted) => {
         const { catalogue, point } = await this.#choosers;
         const name = settings.run || catalogue.shown;

@@ -30,7 +30,7 @@ export class Panel {
    * else has been asked for meanwhile.
    * @template T
    * @param {(isWanted: () => boolean) => Promise<T>} load
-   * @param {(loaded: T) => void} show
+   * @param {(loaded: T) => unknown} show
    */
   async present(load, show) {
     const request = ++this.#requests;
@@ -47,7 +47,7 @@ export class Panel {
     }
     if (!isWanted()) return;
     this.element.dataset.state = "ready";
-    show(loaded);
+    await show(loaded);
   }
 
   /** @param {Error} error */
