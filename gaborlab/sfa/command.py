@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from gaborlab.common.refusal import Refusal
-from gaborlab.data.array_files import read_variables
+from gaborlab.data.samples import read_array
 from gaborlab.sfa.estimator import SFA
 
 
@@ -18,10 +18,7 @@ def analyse_file(
     """Fit the one array in a file, and describe the outputs. With `out`, also save them."""
     if out is not None and Path(out).suffix.lower() != ".npz":
         raise Refusal(f"{out} must end in .npz.")
-    variables = read_variables(Path(path))
-    if len(variables) != 1:
-        raise Refusal(f"{path} must hold one array, and it holds {len(variables)}.")
-    (signal,) = variables.values()
+    signal = read_array(path)
     try:
         model = SFA(outputs, degree=degree, stages=stages).fit(signal)
     except Refusal as refusal:

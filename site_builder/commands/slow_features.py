@@ -15,7 +15,7 @@ from site_builder.commands.common import COUNT, PATH
 @click.option("--stages", type=COUNT, default=1, metavar="S", help="How many to stack; default 1.")
 @click.option("--out", type=PATH, metavar="FILE.npz", help="Also write the output signals.")
 def sfa(file: Path, degree: int, outputs: int | None, stages: int, out: Path | None) -> None:
-    """Find the slow features of a time × channels array. Prints JSON."""
+    """Find the slow features of time × channels in a CSV, .npy, .npz or .mat file. Prints JSON."""
     from gaborlab.sfa.command import analyse_file
 
     click.echo(json.dumps(analyse_file(file, degree, outputs, stages, out)))
