@@ -9,6 +9,9 @@ import numpy as np
 
 from gaborlab.common.arrays import Floats
 
+MAX_PIXELS = 2**31 - 1
+"""Pixels are indexed by 32-bit integers, as they are on a GPU."""
+
 
 @dataclass(frozen=True, eq=False)
 class ImageSet:

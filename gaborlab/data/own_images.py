@@ -13,8 +13,7 @@ from gaborlab.common.arrays import Array, Floats
 from gaborlab.common.memory import require_memory
 from gaborlab.common.refusal import Refusal
 from gaborlab.data.array_files import ARRAY_SUFFIXES, read_variables
-from gaborlab.data.image_set import ImageSet
-from gaborlab.data.patches import MAX_PIXELS
+from gaborlab.data.image_set import MAX_PIXELS, ImageSet
 from gaborlab.data.pictures import PICTURE_SUFFIXES, count_pixels, read_picture
 from gaborlab.data.stacks import images_in_variables
 
@@ -36,8 +35,31 @@ def images_at(path: Path, name: str) -> ImageSet:
     return _gather(name, zip(map(str, files), contents, strict=True), notes)
 
 
-def images_of(array: Array) -> ImageSet:
-    return _gather("array", [("The array", images_in_variables({"": array}, "The array"))], [])
+def images_of(data: Array) -> ImageSet:
+    """The images in an array, or in a list of arrays of any sizes."""
+    is_list = isinstance(data, list | tuple) and all(map(_is_picture, data)) and len(data) > 0
+    parts = {f"Image {n} of the list": part for n, part in enumerate(data, 1)} if is_list else {}
+    if len({np.shape(part) for part in parts.values()}) < 2:
+        parts = {"The array": data}
+    contents = (
+        (origin, images_in_variables({"": _unmasked(part, origin)}, origin))
+        for origin, part in parts.items()
+    )
+    return _gather("array", contents, [])
+
+
+def _is_picture(part: Array) -> bool:
+    return hasattr(part, "__array_interface__") and np.ndim(part) >= 2
+
+
+def _unmasked(data: Array, origin: str) -> Array:
+    try:
+        array = np.ma.asarray(data)
+    except ValueError:
+        raise Refusal(f"{origin} has rows that differ in length. Pass a list of arrays.") from None
+    if np.ma.is_masked(array):
+        raise Refusal(f"{origin} has masked pixels. Fill them in, or crop them away.")
+    return array.data
 
 
 def _files_in(folder: Path) -> tuple[list[Path], list[Path]]:

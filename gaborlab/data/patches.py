@@ -1,20 +1,21 @@
 """Draws patches uniformly from all the positions in a set of images."""
 
 import math
+from dataclasses import dataclass
+from numbers import Real
+from os import PathLike
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from gaborlab.common.arrays import Array, Floats, Namespace
 from gaborlab.common.memory import require_memory
 from gaborlab.common.random import Stream, integers
 from gaborlab.common.refusal import Refusal
-from gaborlab.data.image_set import ImageSet
-
-MAX_PIXELS = 2**31 - 1
-"""Pixels are indexed by 32-bit integers, as they are on a GPU."""
-
-_PATCHES_AT_ONCE = 1024
+from gaborlab.data.blocks import for_each_block
+from gaborlab.data.image_set import MAX_PIXELS, ImageSet
+from gaborlab.data.sources import load_images
 
 
 class PatchGrid(NamedTuple):
@@ -38,17 +39,23 @@ class PatchGrid(NamedTuple):
         self, seed: Array, counters: Array, xp: Namespace = np, stream: Stream = Stream.PATCHES
     ) -> Array:
         """The patches with these numbers in the seed's endless sample, one in each row."""
+        corner, width = self.locate(seed, counters, xp, stream)
+        return self.pixels.take(corner[:, None] + width[:, None] * self.down + self.across)
+
+    def locate(
+        self, seed: Array, counters: Array, xp: Namespace, stream: Stream
+    ) -> tuple[Array, Array]:
+        """The index in `pixels` of each patch's first pixel, and the width of its image."""
         position = integers(seed, stream, counters, self.ends[-1], xp)
         image = xp.searchsorted(self.ends, position, side="right")
         row, column = xp.divmod(position - self.firsts[image], self.columns[image])
         width = self.widths[image]
-        corner = self.corners[image] + row * width + column
-        return self.pixels.take(corner[:, None] + width[:, None] * self.down + self.across)
+        return self.corners[image] + row * width + column, width
 
 
 def patch_grid(images: ImageSet, size: int) -> PatchGrid:
     shapes = np.array([image.shape for image in images.images])
-    room = shapes - 2 * images.border - size + 1
+    room = shapes - 2 * images.border - min(size, MAX_PIXELS) + 1
     if room.min() < 1:
         smallest = int(room.min(axis=1).argmin())
         height, width = shapes[smallest]
@@ -75,19 +82,63 @@ def row_grid(samples: Floats) -> PatchGrid:
     return PatchGrid(samples.ravel(), *(np.array(index, np.int32) for index in indices))
 
 
+@dataclass(frozen=True, eq=False)
+class Patches:
+    """A sample of patches that is never held: a slice of its rows is cut when it is asked for."""
+
+    grid: PatchGrid
+    count: int
+    seed: int
+    stream: Stream = Stream.PATCHES
+    dtype = np.dtype(np.float32)
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return self.count, len(self.grid.down)
+
+    def __getitem__(self, rows: slice) -> Floats:
+        counters = np.arange(*rows.indices(self.count))
+        corner, width = self.grid.locate(self.seed, counters, np, self.stream)
+        size, pixels = int(self.grid.across[-1]) + 1, self.grid.pixels
+        # With each line of a patch as one item, NumPy copies it whole and not pixel by pixel.
+        lines: Array = np.ndarray(len(pixels) - size + 1, f"V{4 * size}", pixels, strides=(4,))
+        starts = corner[:, None] + width[:, None] * self.grid.down[::size].astype(np.intp)
+        patches: Floats = lines[starts].view(np.float32)
+        return patches
+
+    def array(self) -> Floats:
+        count, pixels = self.shape
+        require_memory(4 * count * pixels, f"{count:,} patches of {pixels} pixels", "Use fewer.")
+        patches = np.empty(self.shape, np.float32)
+        for_each_block(lambda rows: np.copyto(patches[rows], self[rows]), self.shape)
+        return patches
+
+
 def sample_patches(
-    images: ImageSet, count: int, size: int = 16, seed: int = 0, stream: Stream = Stream.PATCHES
+    images: ImageSet | str | PathLike[str] | ArrayLike,
+    count: int,
+    size: int = 16,
+    seed: int = 0,
+    stream: Stream = Stream.PATCHES,
 ) -> Floats:
-    """`count` × `size`² float32 patches. A larger count extends a smaller one."""
-    if count < 1 or size < 1:
-        raise Refusal(f"The count and size of patches must be positive, not {count} and {size}.")
-    grid = patch_grid(images, size)
-    require_memory(4 * count * size**2, f"{count:,} patches of {size} × {size}", "Use fewer.")
-    patches = np.empty((count, size**2), np.float32)
-    for start in range(0, count, _PATCHES_AT_ONCE):
-        stop = min(start + _PATCHES_AT_ONCE, count)
-        patches[start:stop] = grid.draw(seed, np.arange(start, stop), stream=stream)
-    return patches
+    """`count` × `size`² float32 patches of `images`, or of whatever `load_images` takes.
+
+    A larger count extends a smaller one.
+    """
+    if isinstance(size, tuple | list) and len(size) == 2 and size[0] == size[1]:
+        size = size[0]
+    count, size = _whole(count, "count", 1), _whole(size, "size, the side of a square patch,", 1)
+    seed = _whole(seed, "seed", 0)
+    if seed >= 2**32:
+        raise Refusal(f"seed must be under 2³², not {seed}.")
+    return Patches(patch_grid(load_images(images), size), count, seed, stream).array()
+
+
+def _whole(value: Array, name: str, lowest: int) -> int:
+    if not isinstance(value, Real) or value % 1 != 0 or value < lowest:
+        kind = "a positive whole number" if lowest else "a whole number from 0 up"
+        raise Refusal(f"{name} must be {kind}, not {value!r}.")
+    return int(float(value))
 
 
 def as_tiles(rows: Floats) -> Floats:

@@ -5,9 +5,8 @@ import sys
 from difflib import get_close_matches
 from pathlib import Path
 
-import numpy as np
+from numpy.typing import ArrayLike
 
-from gaborlab.common.arrays import Array
 from gaborlab.common.refusal import Refusal
 from gaborlab.data.data_sets import DATA_SETS
 from gaborlab.data.download import MissingData
@@ -16,14 +15,16 @@ from gaborlab.data.image_set import ImageSet
 __all__ = ["MissingData", "load_images", "load_or_samples"]
 
 
-def load_images(source: str | Path | Array = "olshausen") -> ImageSet:
-    """Load `olshausen`, `cifar10` or `samples`, or the images at a path or in an array."""
+def load_images(source: ImageSet | str | os.PathLike[str] | ArrayLike = "olshausen") -> ImageSet:
+    """Load `olshausen`, `cifar10` or `samples`, or the images at a path or in arrays."""
+    if isinstance(source, ImageSet):
+        return source
     if isinstance(source, str) and source in DATA_SETS:
         return DATA_SETS[source]()
     from gaborlab.data.own_images import images_at, images_of
 
     if not isinstance(source, str | os.PathLike):
-        return images_of(np.asarray(source))
+        return images_of(source)
     path = Path(source).expanduser()
     if source == "" or not path.exists():
         close = get_close_matches(path.name.lower(), DATA_SETS, n=1)

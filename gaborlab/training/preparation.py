@@ -10,12 +10,18 @@ from gaborlab.common.arrays import Floats
 from gaborlab.common.memory import require_memory
 from gaborlab.common.random import Stream
 from gaborlab.common.refusal import Refusal
-from gaborlab.common.threads import single_threaded_products
 from gaborlab.data.data_sets import DATA_SETS
+from gaborlab.data.flattened import are_patches
 from gaborlab.data.image_set import ImageSet
-from gaborlab.data.patches import patch_grid, row_grid, sample_patches
-from gaborlab.data.spectral import whiten_spectrum
-from gaborlab.data.whitening import PrincipalComponents, Space, principal_components
+from gaborlab.data.patches import Patches, patch_grid, row_grid, sample_patches
+from gaborlab.data.spectral import PIXEL_VARIANCE, whiten_spectrum
+from gaborlab.data.whitening import (
+    PrincipalComponents,
+    Space,
+    Spreads,
+    column_spreads,
+    principal_components,
+)
 from gaborlab.methods.base import Method, PcaMethod
 
 T = TypeVar("T")
@@ -54,19 +60,18 @@ class Preparer:
             grid = patch_grid(images, method.patch_size)
             return Prepared(grid, samples, space, images.preprocessing)
         sample = (images, method.patches, method.patch_size, method.seed)
-        patches = self._reuse("patches", sample, lambda: sample_patches(*sample))
+        patches = Patches(patch_grid(images, method.patch_size), method.patches, method.seed)
         projection = (sample, method.dims, method.floor, method.whiten)
-        with single_threaded_products():
-            components = self._reuse("components", sample, lambda: principal_components(patches))
-            prepared = self._reuse("z", projection, lambda: _project(method, patches, components))
+        components = self._reuse("components", sample, lambda: principal_components(patches))
+        prepared = self._reuse("z", projection, lambda: _project(method, patches, components))
         return replace(prepared, preprocessing=images.preprocessing + prepared.preprocessing)
 
     def held_out(self, method: Method[Any], images: ImageSet, prepared: Prepared) -> Floats:
         """Other patches of the same images, in the space that was fitted to the training set."""
         count = min(_MOST_HELD_OUT, _HELD_OUT_FOR_EACH_PATCH * len(prepared.samples))
-        sample = (self._as_assumed(method, images), count, method.patch_size, method.seed)
-        patches = self._reuse("held out", sample, lambda: sample_patches(*sample, Stream.HELD_OUT))
-        return prepared.space.project(patches)
+        grid = patch_grid(self._as_assumed(method, images), method.patch_size)
+        patches = Patches(grid, count, method.seed, Stream.HELD_OUT)
+        return self._reuse("held out", prepared.space, lambda: prepared.space.project(patches))
 
     def _make_room(self, method: Method[Any]) -> None:
         try:
@@ -103,25 +108,52 @@ class Preparer:
         return kept
 
 
+def defaults_for_samples(kind: type[Method[Any]], samples: Floats) -> dict[str, object]:
+    """The knobs whose defaults follow from an array of samples."""
+    if not issubclass(kind, PcaMethod):
+        return {}
+    # The faintest components of pictures are noise. Those of a mixture may hold a source.
+    return {"patches": len(samples)} | ({} if are_patches(samples) else {"floor": 0.0})
+
+
 def prepare_samples(method: Method[Any], samples: Floats) -> Prepared:
+    """The space's answers are in the samples' own units, and do not depend on what those are."""
     require_room(method, samples.shape[1])
+    rows = samples[: method.patches] if isinstance(method, PcaMethod) else samples
+    spreads = column_spreads(rows)
+    keeps_ratios = (isinstance(method, PcaMethod) and not method.whiten) or are_patches(rows)
+    steps = () if keeps_ratios else ("each column divided by its standard deviation",)
     if isinstance(method, PcaMethod):
-        rows = samples[: method.patches]
-        with single_threaded_products():
-            return _project(method, rows, principal_components(rows))
-    rows = np.ascontiguousarray(samples, np.float32)
-    return Prepared(row_grid(rows), rows, Space.of_pixels(rows.shape[1]))
+        components = principal_components(rows, 1.0 if keeps_ratios else spreads)
+        prepared = _project(method, rows, components)
+    else:
+        prepared = _scale(rows, 1.0 if keeps_ratios else spreads)
+    return replace(prepared, preprocessing=steps + prepared.preprocessing)
+
+
+def _scale(rows: Floats, spreads: Spreads) -> Prepared:
+    """Centred, at the variance that sparse coding's constants assume."""
+    mean, features = rows.mean(axis=0, dtype=np.float64), rows.shape[1]
+    if (rows == rows[0]).all():
+        raise Refusal("The samples are all the same, so there is nothing to learn from them.")
+    z = ((rows - mean.astype(rows.dtype)) / spreads).astype(np.float32, order="C")
+    scale = float(np.sqrt(np.einsum("ij,ij", z, z, dtype=np.float64) / z.size / PIXEL_VARIANCE))
+    z /= scale
+    space = Space(mean, np.eye(features), np.full(features, scale), spreads)
+    return Prepared(row_grid(z), z, space, (f"centred and scaled to variance {PIXEL_VARIANCE}",))
 
 
 def require_room(method: Method[Any], features: int) -> None:
     units, dims = method.shape
     rows = method.patches if isinstance(method, PcaMethod) else _PATCHES_FOR_ANALYSIS
-    floats = rows * (features + dims) + 8 * features**2 + _COPIES_OF_THE_UNITS * units * dims
+    floats = rows * dims + 8 * features**2 + _COPIES_OF_THE_UNITS * units * dims
     remedy = "Lower patches, units, dims, batch or patch_size."
     require_memory(4 * (floats + method.working_floats), f"This {method.name} run", remedy)
 
 
-def _project(method: PcaMethod[Any], rows: Floats, components: PrincipalComponents) -> Prepared:
+def _project(
+    method: PcaMethod[Any], rows: Floats | Patches, components: PrincipalComponents
+) -> Prepared:
     space = components.space(method.dims, method.floor, method.whiten)
     z = space.project(rows)
     scaling = "whitened" if method.whiten else "put on one scale"

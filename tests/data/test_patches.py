@@ -4,7 +4,7 @@ from scipy import stats
 
 from gaborlab.common.refusal import Refusal
 from gaborlab.data.image_set import ImageSet
-from gaborlab.data.patches import sample_patches
+from gaborlab.data.patches import patch_grid, sample_patches
 
 # Every pixel has a value of its own, so a patch shows where it came from.
 NUMBERED = ImageSet(
@@ -32,10 +32,34 @@ def test_a_larger_sample_extends_a_smaller_one_of_the_same_seed():
     assert not np.array_equal(larger, sample_patches(NUMBERED, 3000, 4, seed=2))
 
 
+def test_the_quick_cut_gives_the_patches_that_a_step_draws():
+    drawn = patch_grid(NUMBERED, 5).draw(3, np.arange(5000))
+    np.testing.assert_array_equal(sample_patches(NUMBERED, 5000, 5, seed=3), drawn)
+
+
+def test_arguments_as_people_write_them(samples):
+    expected = sample_patches(samples, 100, 8)
+    np.testing.assert_array_equal(sample_patches("samples", 1e2, (8, 8), np.int8(0)), expected)
+    np.testing.assert_array_equal(sample_patches(samples.images, 100, 8.0), expected)
+    assert sample_patches(samples.images[0], 100, 8).shape == (100, 64)
+
+
 @pytest.mark.parametrize(
-    ("count", "size", "cause"),
-    [(10, 6, "9 × 15.*too small"), (0, 4, "positive"), (10**13, 4, "GiB")],
+    ("arguments", "cause"),
+    [
+        ((10, 6), "9 × 15.*too small"),
+        ((10, 10**30), "too small"),
+        ((0, 4), "count must be a positive whole number, not 0"),
+        ((2.5, 4), "count must be a positive whole"),
+        ((np.inf, 4), "count must be a positive whole"),
+        (("10", 4), "count must be a positive whole"),
+        ((10, (4, 5)), "side of a square patch"),
+        ((10, 4, -1), "seed must be a whole number from 0 up"),
+        ((10, 4, None), "seed must be a whole number"),
+        ((10, 4, 2**32), "seed must be under"),
+        ((10**13, 4), "GiB"),
+    ],
 )
-def test_refusals(count, size, cause):
+def test_refusals(arguments, cause):
     with pytest.raises(Refusal, match=cause):
-        sample_patches(NUMBERED, count, size)
+        sample_patches(NUMBERED, *arguments)

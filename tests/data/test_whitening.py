@@ -1,9 +1,12 @@
+import tracemalloc
+
 import numpy as np
 import pytest
 from sklearn.decomposition import PCA
 
 from gaborlab.common.refusal import Refusal
-from gaborlab.data.patches import sample_patches
+from gaborlab.data import blocks
+from gaborlab.data.patches import Patches, patch_grid, sample_patches
 from gaborlab.data.whitening import principal_components
 
 
@@ -55,3 +58,23 @@ def test_more_dimensions_than_the_rank_are_refused(patches):
     assert len(components.space(5).scales) == 5
     with pytest.raises(Refusal, match="only 5 independent directions"):
         components.space(6)
+
+
+@pytest.mark.parametrize("cores", [1, 3])
+def test_patches_that_are_never_held_give_the_same_bits(samples, patches, monkeypatch, cores):
+    held = principal_components(patches)
+    np.testing.assert_array_equal(held.mean, patches.mean(axis=0, dtype=np.float64))
+    z = held.space(20).project(patches)
+    monkeypatch.setattr(blocks, "usable_cores", lambda: cores)
+    cut = Patches(patch_grid(samples, 6), 10_000, seed=0)
+    np.testing.assert_array_equal(principal_components(cut).space(20).project(cut), z)
+
+
+def test_the_raw_patches_are_not_held(samples, monkeypatch):
+    monkeypatch.setattr(blocks, "usable_cores", lambda: 2)
+    cut = Patches(patch_grid(samples, 8), 300_000, seed=0)
+    tracemalloc.start()
+    principal_components(cut).space(4).project(cut)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 4 * 300_000 * 64 / 3
