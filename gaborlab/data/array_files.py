@@ -2,6 +2,7 @@
 
 import math
 import zipfile
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
@@ -43,16 +44,23 @@ def _read_matlab(path: Path) -> dict[str, Array]:
     if matlab.matfile_version(path)[0] == 2:
         raise Refusal(f"{path} is in MATLAB's HDF5 format. Save it again with the option -v7.")
     _require_room(path, 8 * sum(math.prod(shape) for _, shape, _ in whosmat(path)))
-    variables: dict[str, Array] = {}
-    for name, value in loadmat(path).items():
-        if not isinstance(value, np.ndarray):
-            continue
-        if value.dtype == object:
-            cells = enumerate(value.ravel(order="F"), 1)
-            variables |= {f"{name}{{{number}}}": np.asarray(cell) for number, cell in cells}
-        else:
-            variables[name] = value
-    return variables
+    variables = (item for item in loadmat(path).items() if not item[0].startswith("__"))
+    return dict(leaf for name, value in variables for leaf in _leaves(name, value))
+
+
+def _leaves(name: str, value: Array) -> Iterator[tuple[str, Array]]:
+    """The arrays inside cells and structs, under the names that MATLAB would use."""
+    array = value.toarray() if hasattr(value, "toarray") else np.asarray(value)
+    if array.dtype.names:
+        for number, struct in enumerate(array.ravel(order="F"), 1):
+            prefix = f"{name}({number})" if array.size > 1 else name
+            for field in array.dtype.names:
+                yield from _leaves(f"{prefix}.{field}", struct[field])
+    elif array.dtype != object:
+        yield name, array
+    elif array.ndim:
+        for number, cell in enumerate(array.ravel(order="F"), 1):
+            yield from _leaves(f"{name}{{{number}}}", cell)
 
 
 def _require_room(path: Path, size: int) -> None:

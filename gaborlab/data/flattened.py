@@ -9,7 +9,7 @@ from gaborlab.common.arrays import Array, Floats
 _MOST_VALUES = 2**18
 _FEWEST_ROWS = 16
 _SMALLEST_SIDE = 4
-# Neighbouring pixels of natural images differ 0.3 to 0.7 times as much as distant ones.
+# Neighbouring pixels of natural images differ 0.3 to 0.8 times as much as distant ones.
 _NEAR = 0.85
 _UNRELATED = 0.1
 _TALL = 4
@@ -48,6 +48,7 @@ def _rows_to_look_at(rows: Array) -> int:
 
 
 def _centred(rows: Array) -> Floats:
-    finite = np.nan_to_num(np.asarray(rows, np.float32), posinf=0, neginf=0).astype(float)
+    finite = np.nan_to_num(np.asarray(rows, np.float64), posinf=0, neginf=0)
+    finite /= np.abs(finite).max() or 1
     finite -= finite.mean(axis=0)
     return finite

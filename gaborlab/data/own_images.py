@@ -9,11 +9,12 @@ from pathlib import Path
 
 import numpy as np
 
-from gaborlab.common.arrays import Array, Floats
+from gaborlab.common.arrays import Array
 from gaborlab.common.memory import require_memory
 from gaborlab.common.refusal import Refusal
 from gaborlab.data.array_files import ARRAY_SUFFIXES, read_variables
 from gaborlab.data.image_set import MAX_PIXELS, ImageSet
+from gaborlab.data.levels import Batch, on_one_scale
 from gaborlab.data.pictures import PICTURE_SUFFIXES, count_pixels, read_picture
 from gaborlab.data.stacks import images_in_variables
 
@@ -39,7 +40,7 @@ def images_of(data: Array) -> ImageSet:
     """The images in an array, or in a list of arrays of any sizes."""
     is_list = isinstance(data, list | tuple) and all(map(_is_picture, data)) and len(data) > 0
     parts = {f"Image {n} of the list": part for n, part in enumerate(data, 1)} if is_list else {}
-    if len({np.shape(part) for part in parts.values()}) < 2:
+    if len({(np.shape(part), np.asarray(part).dtype) for part in parts.values()}) < 2:
         parts = {"The array": data}
     contents = (
         (origin, images_in_variables({"": _unmasked(part, origin)}, origin))
@@ -93,7 +94,7 @@ def _some(entries: list[Path]) -> str:
     return ", ".join(entry.name + "/" * entry.is_dir() for entry in entries[:3]) + more
 
 
-def _decode(files: list[Path], path: Path) -> list[tuple[list[Floats], list[str]]]:
+def _decode(files: list[Path], path: Path) -> list[list[Batch]]:
     # Pillow warns of large pictures and odd metadata. Neither changes the pixels.
     with warnings.catch_warnings(action="ignore"), ThreadPoolExecutor(_DECODERS) as pool:
         pixels = sum(map(count_pixels, files))
@@ -103,18 +104,20 @@ def _decode(files: list[Path], path: Path) -> list[tuple[list[Floats], list[str]
         return list(pool.map(read_picture, files))
 
 
-def _gather(
-    name: str, contents: Iterable[tuple[str, tuple[list[Floats], list[str]]]], notes: list[str]
-) -> ImageSet:
-    images, origins = [], []
-    for origin, (found, steps) in contents:
-        ranges = np.array([(image.min(), image.max()) for image in found])
-        if not (finite := np.isfinite(ranges).all(axis=1)).all():
-            where = f", first in image {finite.argmin() + 1} of {len(found)}" * (len(found) > 1)
+def _gather(name: str, contents: Iterable[tuple[str, list[Batch]]], notes: list[str]) -> ImageSet:
+    batches, peaks, origins = [], [], []
+    for origin, found in contents:
+        ranges = [np.array([(image.min(), image.max()) for image in b.images]) for b in found]
+        low, high = np.concatenate(ranges).T
+        if not (finite := np.isfinite(low) & np.isfinite(high)).all():
+            where = f", first in image {finite.argmin() + 1} of {len(low)}" * (len(low) > 1)
             raise Refusal(f"{origin} has pixels that are NaN or infinite{where}.")
-        if (ranges[:, 0] == ranges[:, 1]).all():
+        if (low == high).all():
             raise Refusal(f"{origin} is constant: it has no contrast to learn from.")
-        images += found
-        origins += [origin] * len(found)
-        notes = notes + steps
+        batches += found
+        peaks += [float(np.abs(each).max()) for each in ranges]
+        origins += [origin] * len(low)
+    batches = on_one_scale(batches, peaks)
+    images = [image for batch in batches for image in batch.images]
+    notes = notes + [note for batch in batches for note in batch.notes]
     return ImageSet(name, images, preprocessing=tuple(dict.fromkeys(notes)), origins=origins)

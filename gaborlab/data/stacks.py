@@ -2,10 +2,12 @@
 
 import numpy as np
 
-from gaborlab.common.arrays import Array, Floats
+from gaborlab.common.arrays import Array
 from gaborlab.common.memory import require_memory
 from gaborlab.common.refusal import Refusal
+from gaborlab.data.flattened import are_samples
 from gaborlab.data.grey import TO_GREY, grey
+from gaborlab.data.levels import Batch
 
 _CHANNELS = (1, 3, 4)
 _LONGEST_ASPECT = 2.5
@@ -13,7 +15,7 @@ _LONGEST_ASPECT = 2.5
 _UNRELATED, _RELATED = 0.1, 0.25
 
 
-def images_in_variables(variables: dict[str, Array], origin: str) -> tuple[list[Floats], list[str]]:
+def images_in_variables(variables: dict[str, Array], origin: str) -> list[Batch]:
     """The grey images among a file's arrays, and a note of how they were read."""
     found = {
         name: array
@@ -21,7 +23,7 @@ def images_in_variables(variables: dict[str, Array], origin: str) -> tuple[list[
         if sum(side > max(_CHANNELS) for side in array.shape) >= 2 or len(variables) == 1
     }
     stacks = {name: array for name, array in found.items() if array.ndim > 2}
-    named = {name: array for name, array in found.items() if name.lower() == "images"}
+    named = {k: array for k, array in found.items() if k.lower().split(".")[-1] == "images"}
     is_list = all(name.startswith("arr_") or name.endswith("}") for name in found)
     chosen = found if is_list else named or stacks or found
     if not chosen:
@@ -31,14 +33,14 @@ def images_in_variables(variables: dict[str, Array], origin: str) -> tuple[list[
             f"{origin} is ambiguous: any of {', '.join(stacks)} could be the images. "
             "Name the right one `images`."
         )
-    images, notes = [], []
+    batches = []
     for name, array in chosen.items():
         stack, layout = _as_stack(array, f"{origin} ({name})" if name else origin)
         require_memory(12 * stack[..., 0].size, f"The images in {origin}", "Use fewer.")
-        images += list(grey(stack))
-        notes.append(f"read {name if name and len(chosen) == 1 else 'arrays'} as {layout}")
-        notes += [TO_GREY] * (stack.shape[-1] > 1)
-    return images, notes
+        note = f"read {name if name and len(chosen) == 1 else 'arrays'} as {layout}"
+        notes = [note] + [TO_GREY] * (stack.shape[-1] > 1)
+        batches.append(Batch(list(grey(stack)), stack.dtype, notes))
+    return batches
 
 
 def _as_stack(array: Array, origin: str) -> tuple[Array, str]:
@@ -49,6 +51,12 @@ def _as_stack(array: Array, origin: str) -> tuple[Array, str]:
     layouts = _layouts(array) if array.size else []
     if not layouts:
         raise Refusal(f"{origin} is an array of {size}, which is not an image or a stack of them.")
+    if array.ndim == 2 and (are_samples(array) or are_samples(array.T)):
+        raise Refusal(
+            f"{origin} is a matrix of {size} that holds samples or flattened patches, not a "
+            "picture. Give it to --samples, or in Python pass the array itself to train.\n"
+            "If it is a picture, save it with four axes: array[None, :, :, None]."
+        )
     if len(layouts) > 1:
         first, second = map(_in_words, layouts)
         raise Refusal(

@@ -3,7 +3,9 @@ import pytest
 from scipy.io import savemat
 
 from gaborlab.common.refusal import Refusal
+from gaborlab.data.patches import sample_patches
 from gaborlab.data.sources import load_images
+from gaborlab.data.spectral import whiten_spectrum
 
 WEIGHTS = np.array([0.299, 0.587, 0.114])
 SAVERS = {
@@ -112,3 +114,50 @@ def test_matlab_hdf5_gets_its_remedy(tmp_path):
     (tmp_path / "a.mat").write_bytes(b"MATLAB 7.3 MAT-file".ljust(124) + b"\0\2IM" + bytes(400))
     with pytest.raises(Refusal, match=r"a\.mat .* -v7"):
         load_images(tmp_path / "a.mat")
+
+
+def test_arrays_inside_matlab_structs(tmp_path, crops):
+    stack = crops(6, 20, 30)
+    savemat(tmp_path / "a.mat", {"set": {"name": "mine", "data": {"pixels": stack}}})
+    savemat(tmp_path / "b.mat", {"set": np.array([(each,) for each in stack], [("image", object)])})
+    for name in ("a.mat", "b.mat"):
+        np.testing.assert_array_equal(load_images(tmp_path / name).images, stack)
+
+
+def test_a_list_of_mixed_sizes(photo):
+    images = load_images([photo[..., 0], photo[:20]]).images
+    np.testing.assert_allclose(images[0], photo[..., 0] / 255, atol=1e-6)
+    np.testing.assert_allclose(images[1], photo[:20] @ WEIGHTS / 255, atol=1e-6)
+
+
+@pytest.mark.parametrize(
+    ("source", "cause"),
+    [
+        ([[1, 2], [3]], "differ in length"),
+        ([], "not an image"),
+        (None, "not real numbers"),
+        (np.ma.masked_equal(np.eye(20), 1), "masked pixels"),
+    ],
+)
+def test_things_that_are_not_images(source, cause):
+    with pytest.raises(Refusal, match=cause):
+        load_images(source)
+
+
+@pytest.mark.parametrize("arrange", [np.asarray, np.transpose])
+def test_a_matrix_of_samples_is_not_a_picture(samples, arrange):
+    scanned = np.lib.stride_tricks.sliding_window_view(samples.images[1][:80], (8, 8))
+    for matrix in (
+        sample_patches(samples, 5000),
+        sample_patches(whiten_spectrum(samples), 300),
+        scanned.reshape(-1, 64),
+        np.random.default_rng(0).laplace(size=(5000, 20)),
+    ):
+        with pytest.raises(Refusal, match="--samples"):
+            load_images(arrange(matrix))
+
+
+def test_no_picture_is_taken_for_a_matrix_of_samples(samples):
+    for image in [*samples.images, *whiten_spectrum(samples).images]:
+        for part in (image, image[:256], image[:64], image[:, :16], image[:100, :100]):
+            assert load_images(part).images[0].shape == part.shape

@@ -1,3 +1,4 @@
+import itertools
 import unicodedata
 from types import SimpleNamespace
 
@@ -54,6 +55,8 @@ def test_a_folder_cannot_pass_for_a_data_set(tmp_path, photo):
     [
         (b"", "is empty"),
         (b"\n<!DOCTYPE html><title>404</title>", "is a web page"),
+        (b"version https://git-lfs.github.com/spec/v1\noid sha256:4d7a", "is a Git LFS pointer"),
+        (b"\0\0\0\x18ftypheic\0\0\0\0mif1heic", "is in the HEIC format"),
         (b"just some text", "is cut short, damaged or not"),
     ],
 )
@@ -98,3 +101,32 @@ def test_images_that_cannot_fit_are_refused_before_decoding(tmp_path, monkeypatc
     monkeypatch.setattr(psutil, "virtual_memory", lambda: SimpleNamespace(available=10**6))
     with pytest.raises(Refusal, match="would need"):
         load_images(tmp_path)
+
+
+SCALES = [("u1", 255), ("u2", 65535), ("u2", 4095), ("f4", 1), ("f4", 255), ("i4", 65535)]
+
+
+@pytest.mark.parametrize(("first", "second"), list(itertools.combinations(SCALES, 2)))
+def test_how_a_picture_was_saved_does_not_set_its_weight(tmp_path, samples, first, second):
+    pictures = [image[:300:3, :300:3] for image in samples.images[:3]]
+    saved = [
+        (picture * white + 0.5 * (dtype != "f4")).astype(dtype)
+        for picture, (dtype, white) in zip(pictures, [first, second, first], strict=True)
+    ]
+    for index, pixels in enumerate(saved):
+        tifffile.imwrite(tmp_path / f"{index}.tif", pixels)
+    np.savez(tmp_path / "all.npz", *saved)
+    for source in (tmp_path, tmp_path / "all.npz", *[saved] * (first[0] != second[0])):
+        images = np.array(load_images(source).images)
+        np.testing.assert_allclose(images / images.max(), pictures / np.max(pictures), atol=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("dtype", "white", "nominal", "dimming"),
+    [("u1", 255, 255, 20), ("f4", 1, 1, 50), ("u2", 4095, 65535, 5), ("f4", 255, 1, 5)],
+)
+def test_a_dark_picture_stays_dark(tmp_path, photo, dtype, white, nominal, dimming):
+    saved = [(photo[..., 0] / 255 * white / each).astype(dtype) for each in (1, dimming)]
+    for index, pixels in enumerate(saved):
+        tifffile.imwrite(tmp_path / f"{index}.tif", pixels)
+    np.testing.assert_array_equal(load_images(tmp_path).images, np.float32(saved) / nominal)

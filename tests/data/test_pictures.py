@@ -1,5 +1,8 @@
 """Pictures as people have them give the pixels that clean ones do."""
 
+import subprocess
+import sys
+
 import imagecodecs
 import numpy as np
 import pytest
@@ -39,6 +42,7 @@ def assert_reads_as(path, expected, tolerance=1e-6):
         ("a.png", "LA", {}, 0.002),
         ("a.bmp", "RGB", {}, 1e-6),
         ("a.ppm", "RGB", {}, 1e-6),
+        ("a.avif", "RGB", {"quality": 100, "subsampling": "4:4:4"}, 0.02),
         ("a.webp", "RGB", {"lossless": True}, 1e-6),
         ("a.webp", "RGBA", {"quality": 100}, 0.02),
         ("a.tif", "RGB", {"compression": "tiff_lzw"}, 1e-6),
@@ -174,4 +178,78 @@ def test_a_tiff_that_has_lost_its_last_pages_is_refused(tmp_path, photo):
 def test_a_picture_past_the_limit_is_refused_from_its_header(tmp_path, side):
     (tmp_path / "vast.pgm").write_bytes(b"P5 %d %d 255 " % (side, side))
     with pytest.raises(Refusal, match=r"vast\.pgm is past the limit"):
+        load_images(tmp_path)
+
+
+def scaled(pixels, dtype):
+    return (pixels / 255 * (np.iinfo(dtype).max if dtype[0] == "u" else 1)).astype(dtype)
+
+
+@pytest.mark.parametrize("dtype", ["u1", "u2", "f4", "f8"])
+@pytest.mark.parametrize("compression", [None, "lzw", "zlib", "zstd"])
+def test_tiffs_in_every_layout(tmp_path, photo, dtype, compression):
+    pixels = scaled(photo, dtype)
+    expected = pixels @ WEIGHTS / (np.iinfo(dtype).max if dtype[0] == "u" else 1)
+    for stored, options in [
+        (pixels, {"rowsperstrip": 7, "predictor": bool(compression)}),
+        (pixels, {"tile": (32, 48), "byteorder": ">", "predictor": bool(compression)}),
+        (pixels, {"bigtiff": True, "byteorder": ">"}),
+        (np.moveaxis(pixels, -1, 0), {"planarconfig": "separate", "rowsperstrip": 10}),
+        (np.dstack([pixels, pixels[..., :2]]), {"extrasamples": [0, 0]}),
+    ]:
+        path = tmp_path / "a.tif"
+        tifffile.imwrite(path, stored, photometric="rgb", compression=compression, **options)
+        assert_reads_as(path, expected)
+
+
+@pytest.mark.parametrize("dtype", ["u1", "u2"])
+@pytest.mark.parametrize(("layout", "axis"), [("contig", -1), ("separate", 0)])
+def test_each_band_is_an_image(tmp_path, crops, dtype, layout, axis):
+    bands = scaled(crops(4, 20, 30) * 255, dtype)
+    stored = np.moveaxis(bands, 0, axis)
+    tifffile.imwrite(tmp_path / "a.tif", stored, photometric="minisblack", planarconfig=layout)
+    np.testing.assert_allclose(load_images(tmp_path).images, bands / np.iinfo(dtype).max, atol=1e-6)
+
+
+def test_twelve_bits_packed(tmp_path, photo):
+    pixels = photo[:, :63, 0].astype(np.uint16) * 16
+    tifffile.imwrite(tmp_path / "a.tif", pixels, bitspersample=12)
+    assert_reads_as(tmp_path / "a.tif", pixels / 65535, 1e-8)
+
+
+@pytest.mark.parametrize("dtype", ["u1", "u2", "f4"])
+@pytest.mark.parametrize("imagej", [True, False])
+def test_a_stack_with_one_directory_gives_every_frame(tmp_path, crops, dtype, imagej):
+    path, stack = tmp_path / "a.tif", scaled(crops(6, 20, 30) * 255, dtype)
+    tifffile.imwrite(path, stack, imagej=imagej, truncate=True)
+    np.testing.assert_array_equal(load_images(path).images, load_images(stack).images)
+    path.write_bytes(path.read_bytes()[:-700])
+    with pytest.raises(Refusal, match=r"a\.tif is cut short"):
+        load_images(path)
+
+
+def test_imagecodecs_is_needed_only_for_rare_codecs(tmp_path, photo):
+    deep = scaled(photo, "u2")
+    (tmp_path / "a.png").write_bytes(imagecodecs.png_encode(deep))
+    for codec in ("lzw", "zlib", "zstd", "lzma"):
+        for name, pixels in (("deep", deep), ("float", scaled(photo, "f4"))):
+            path = tmp_path / f"{name}-{codec}.tif"
+            tifffile.imwrite(path, pixels, photometric="rgb", compression=codec, predictor=True)
+    tifffile.imwrite(tmp_path / "rare.j2k", deep, compression="jpeg2000")
+    script = (
+        "import sys; sys.modules['imagecodecs'] = None; from gaborlab import load_images;"
+        "print(load_images(sys.argv[1]).fingerprint); load_images(sys.argv[1] + '/rare.j2k')"
+    )
+    done = subprocess.run([sys.executable, "-c", script, tmp_path], capture_output=True, text=True)
+    assert done.stdout.strip() == load_images(tmp_path).fingerprint
+    assert "rare.j2k is compressed with JPEG2000" in done.stderr
+
+
+@pytest.mark.parametrize("name", ["imk00001.iml", "imk00001.IMC"])
+def test_van_hateren(tmp_path, name):
+    small = np.random.default_rng(0).integers(0, 30_000, (512, 768))
+    small.repeat(2, 0).repeat(2, 1).astype(">u2").tofile(tmp_path / name)
+    assert_reads_as(tmp_path, small / 65535)
+    (tmp_path / name).write_bytes(bytes(1000))
+    with pytest.raises(Refusal, match="has 1,000 bytes"):
         load_images(tmp_path)
