@@ -5,7 +5,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from gaborlab.analysis.summary import median
 from gaborlab.common.arrays import Array, Floats
+from gaborlab.common.random import Stream, normals
+from gaborlab.common.vectors import unit_rows
 from wgsl import Objective
 
 HISTOGRAM_EDGES = np.linspace(-10.125, 10.125, 82)
@@ -15,6 +18,7 @@ TAIL = 3
 GAUSSIAN_TAIL_MASS = math.erfc(TAIL / math.sqrt(2))
 
 _PROJECTIONS_AT_ONCE = 2**23
+_RANDOM_DIRECTIONS = 64
 
 
 def projection_measures(
@@ -49,6 +53,12 @@ def projection_measures(
             "histograms": histograms,
         }
     return measures
+
+
+def random_kurtosis(samples: Floats) -> float:
+    """What a unit that has learned nothing would score."""
+    directions = unit_rows(normals(0, Stream.SIGNS, _RANDOM_DIRECTIONS, samples.shape[1]))
+    return median(projection_measures(directions, samples)["kurtosis"])
 
 
 def gaussian_expectation(contrast: Objective) -> float:

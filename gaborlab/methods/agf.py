@@ -1,5 +1,6 @@
 """Independent neurons that climb their utility for the constant target y = 1."""
 
+import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -8,6 +9,7 @@ import numpy as np
 
 from gaborlab.backends import Backend
 from gaborlab.common.arrays import Array
+from gaborlab.common.refusal import Refusal
 from gaborlab.methods.base import Summary, View
 from gaborlab.methods.knobs import Value, knob
 from gaborlab.methods.neurons import NeuronMethod, alpha_knob
@@ -24,6 +26,7 @@ class Layer(NamedTuple):
     """−1 while dormant."""
     residual: Array
     """One column."""
+    accumulated: Array
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -38,6 +41,15 @@ class Agf(NeuronMethod[Layer]):
     steps: int = steps_knob(3000)
     sequential: bool = knob(False, "Let neurons activate, so that the rest climb their residual.")
     interval: int = knob(50, "Steps between chances to activate, if sequential.", positive=True)
+    activation: str = knob(
+        "timer",
+        "If sequential: at each interval the most useful neuron activates if it is still, or any "
+        "whose accumulated utility has passed a threshold.",
+        choices=("timer", "threshold"),
+    )
+    initial_norm: float = knob(
+        1e-6, "The threshold is log(1 / initial_norm).", positive=True, high=1
+    )
 
     @classmethod
     def fitting_defaults(cls, given: Mapping[str, Any], features: int) -> dict[str, Value]:
@@ -47,10 +59,13 @@ class Agf(NeuronMethod[Layer]):
     def check(self, features: int) -> None:
         super().check(features)
         self.refuse_if_flat(self.objective)
+        if self.activation == "threshold" and not self.sequential:
+            raise Refusal("Neurons activate only with sequential=true; set that too.")
 
     def start(self, z: Array) -> Layer:
         w = self.first_units(self.dims)
-        return Layer(w, w, np.full(self.units, -1, np.int32), np.ones((len(z), 1), np.float32))
+        dormant, target = np.full(self.units, -1, np.int32), np.ones((len(z), 1), np.float32)
+        return Layer(w, w, dormant, target, np.zeros(self.units, np.float32))
 
     def step(self, backend: Backend, z: Array, layer: Layer, time: Array) -> Layer:
         def sums(z: Array, residual: Array) -> tuple[Array]:
@@ -62,6 +77,8 @@ class Agf(NeuronMethod[Layer]):
         layer = layer._replace(w=backend.xp.where(layer.activated_at[:, None] < 0, moved, layer.w))
         if not self.sequential:
             return layer
+        if self.activation == "threshold":
+            return self._activate_past_threshold(backend, z, layer, time + 1)
         due = (time + 1) % self.interval == 0
         return backend.when(
             due, lambda layer: self._activate_if_still(backend, z, layer, time + 1), layer
@@ -72,14 +89,29 @@ class Agf(NeuronMethod[Layer]):
         utility = self.correlations(backend, z, layer.residual, layer.w)[:, 0]
         best = xp.where(dormant, utility, -xp.inf).argmax()
         still = layer.w[best] @ layer.checked[best] > np.cos(self.rate)
+        layer = layer._replace(checked=layer.w)
+        return backend.when(still & dormant[best], self._activator(backend, z, best, time), layer)
 
+    def _activate_past_threshold(
+        self, backend: Backend, z: Array, layer: Layer, time: Array
+    ) -> Layer:
+        utility = self.correlations(backend, z, layer.residual, layer.w)[:, 0]
+        # A step lasts as long as its angle, as in the reconstructing form.
+        layer = layer._replace(accumulated=layer.accumulated + self.rate * utility)
+        waiting = backend.xp.where(layer.activated_at < 0, layer.accumulated, -backend.xp.inf)
+        due = waiting.max() > -math.log(self.initial_norm)
+        return backend.when(due, self._activator(backend, z, waiting.argmax(), time), layer)
+
+    def _activator(
+        self, backend: Backend, z: Array, neuron: Array, time: Array
+    ) -> Callable[[Layer], Layer]:
         def activate(layer: Layer) -> Layer:
-            activated_at = backend.replace(layer.activated_at, best, time)
-            target = xp.ones_like(layer.residual)
+            activated_at = backend.replace(layer.activated_at, neuron, time)
+            target = backend.xp.ones_like(layer.residual)
             _, residual = self.fit_outputs(backend, z, target, layer.w, activated_at >= 0)
             return layer._replace(activated_at=activated_at, residual=residual)
 
-        return backend.when(still & dormant[best], activate, layer._replace(checked=layer.w))
+        return activate
 
     def view(self, backend: Backend, z: Array, layer: Layer) -> View:
         curves = {"utility": self.correlations(backend, z, layer.residual, layer.w).mean()}

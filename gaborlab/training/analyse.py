@@ -11,10 +11,10 @@ from gaborlab.analysis.projections import (
     GAUSSIAN_TAIL_MASS,
     gaussian_expectation,
     projection_measures,
+    random_kurtosis,
 )
 from gaborlab.analysis.summary import averages, gabor_summary, json_number, kind_summary, median
 from gaborlab.common.arrays import Array, Floats
-from gaborlab.common.random import Stream, normals
 from gaborlab.common.vectors import row_lengths, to_three_digits, unit_rows
 from gaborlab.data.patches import as_tiles
 from gaborlab.data.whitening import Space
@@ -25,7 +25,6 @@ from gaborlab.training.result import Training
 from wgsl import Objective
 
 _FITTED_CHECKPOINTS = 10
-_RANDOM_DIRECTIONS = 64
 
 
 def analyse(
@@ -70,7 +69,7 @@ def analyse(
         "filter_r2": median(_r2(space.filters(filters[begun]))),
         "distinct": curves["distinct"][-1],
         "largest_cluster": (clusters == 0).sum(),
-        "random_kurtosis": _random_kurtosis(samples),
+        "random_kurtosis": random_kurtosis(samples),
         **averages(averaged, begun),
         **{f"final_{name}": values[-1] for name, values in training.curves.items()},
     }
@@ -136,11 +135,6 @@ def _median_r2_over_time(directions: Array, space: Space, final: float) -> Float
         medians[time] = median(_r2(space.basis_functions(begun)))
     medians[-1] = final
     return medians
-
-
-def _random_kurtosis(samples: Floats) -> float:
-    directions = unit_rows(normals(0, Stream.SIGNS, _RANDOM_DIRECTIONS, samples.shape[1]))
-    return median(projection_measures(directions, samples)["kurtosis"])
 
 
 def _r2(rows: Floats) -> Floats:

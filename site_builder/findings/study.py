@@ -14,6 +14,8 @@ _ORDINARY = {
     "sequential": False,
     "deflate": "iterate",
     "activation": "timer",
+    "control": "none",
+    "held_out_images": 0,
     "joint": 0,
 }
 
