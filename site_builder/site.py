@@ -13,6 +13,7 @@ from gaborlab.data.image_set import ImageSet
 from gaborlab.data.sources import load_or_samples
 from site_builder.fingerprint import digest, fingerprint, own_code
 from site_builder.paths import ASSETS
+from site_builder.results.method_groups import MethodGroup, read_groups
 from site_builder.templating import environment
 
 Files = Mapping[str, bytes]
@@ -36,6 +37,10 @@ class Site:
     @cached_property
     def templates(self) -> Environment:
         return environment()
+
+    @cached_property
+    def groups(self) -> list[MethodGroup]:
+        return read_groups(self.runs)
 
     @property
     def live_data_sets(self) -> list[str]:

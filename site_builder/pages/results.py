@@ -10,7 +10,7 @@ from site_builder.live.links import live_link
 from site_builder.results.data_sets import data_sets
 from site_builder.results.glossary import page_of
 from site_builder.results.links import run_link
-from site_builder.results.method_groups import MethodGroup, has_tiles, read_groups, time_text
+from site_builder.results.method_groups import MethodGroup, has_tiles, time_text
 from site_builder.results.pictures import evenly_spaced, tiles_png
 from site_builder.results.run_files import FOLDER, write_run
 from site_builder.results.sweeps import sweep
@@ -31,17 +31,23 @@ class Tab:
     picture: str | None
     live: str | None
 
+    @property
+    def data(self) -> str:
+        """What the shown run was trained on."""
+        side = self.group.shown_run.gabors.size
+        return f"{self.group.images_of(self.group.shown)}, {side} × {side}"
+
 
 def build(site: Site) -> None:
-    groups = read_groups(site.runs)
+    groups = site.groups
     tabs, comparable = [], []
     for group in groups:
         files = {record.name: write_run(site, group, record) for record in group.records}
         tabs.append(_tab(site, group, files))
-        runs = {record.name: files[record.name] for record in group.records if has_tiles(record)}
-        if runs:
-            title, shown = f"{group.tab} {group.method.title}", group.shown.name
-            comparable.append({"title": title, "shown": shown, "files": list(runs.items())})
+        runs = [(run.name, files[run.name] if has_tiles(run) else None) for run in group.records]
+        title = f"{group.number} {group.method.title}".strip()
+        comparable.append({"title": title, "shown": group.shown.name, "files": runs})
+    can_compare = any(has_tiles(group.shown) for group in groups)
     site.render(
         "01-sparse-coding/index.html",
         "results/index.html",
@@ -49,7 +55,7 @@ def build(site: Site) -> None:
         conclusions=conclusion_tabs(site, groups),
         run_count=sum(len(group.records) for group in groups),
         data_sets=data_sets(site, groups),
-        comparable=comparable and site.write_named(FOLDER, ".json", json_bytes(comparable)),
+        comparable=can_compare and site.write_named(FOLDER, ".json", json_bytes(comparable)),
         live_times=_live_times(site),
         run_link=run_link,
         time_text=time_text,

@@ -9,8 +9,9 @@ import numpy as np
 from gaborlab.common.refusal import Refusal
 from gaborlab.data.data_sets import DATA_SETS
 from gaborlab.data.image_set import ImageSet
-from gaborlab.data.patches import as_tiles, patch_grid, sample_patches
+from gaborlab.data.patches import patch_grid, sample_patches
 from gaborlab.data.sources import load_images
+from gaborlab.data.spectral import whiten_spectrum
 from gaborlab.store import Record, Run
 from site_builder.results.method_groups import MethodGroup
 from site_builder.results.pictures import thumbnail_jpeg, tiles_png
@@ -40,6 +41,10 @@ class Pictures:
 class DataSet:
     record: Record
     """A run on these images, whose record describes them."""
+    label: str
+    size: int
+    kurtosis: float | None
+    """Of the pixels of the training patches. None if they were filtered and are no longer here."""
     pictures: Pictures | None
     spectrum: dict[str, Any] | None
     random_kurtosis: float | None
@@ -50,29 +55,40 @@ def data_sets(site: Site, groups: list[MethodGroup]) -> list[DataSet]:
     """The most used first."""
     everything = [(group, record) for group in groups for record in group.records]
     uses = Counter(record.images["fingerprint"] for _, record in everything)
-    described = []
-    for fingerprint, _ in uses.most_common(MOST_DATA_SETS):
-        runs = [pair for pair in everything if pair[1].images["fingerprint"] == fingerprint]
-        group, record = max(runs, key=lambda pair: _typicality(*pair))
-        size = record.knobs["patch_size"]
-        in_pixels = (
-            run.metrics.get("random_kurtosis")
-            for _, run in runs
-            if "dims" not in run.knobs and run.knobs["patch_size"] == size
-            # Not if the images were filtered first, as a user's own always are.
-            if run.images["name"] in DATA_SETS
-            if run.images["preprocessing"] == record.images["preprocessing"][:-1]
-        )
-        pictures = _pictures(site, record)
-        described.append(
-            DataSet(record, pictures, _spectrum(group.load(record)), next(in_pixels, None))
-        )
-    return described
+    return [
+        _described(site, [pair for pair in everything if pair[1].images["fingerprint"] == images])
+        for images, _ in uses.most_common(MOST_DATA_SETS)
+    ]
+
+
+def _described(site: Site, runs: list[tuple[MethodGroup, Record]]) -> DataSet:
+    group, record = max(runs, key=lambda pair: _typicality(*pair))
+    run, images = group.load(record), _images(site, record)
+    size, kurtosis = run.gabors.size, record.images["statistics"]["kurtosis"]
+    trained_on = images
+    if _was_filtered(record):
+        trained_on = images and whiten_spectrum(images)
+        is_theirs = trained_on and trained_on.name == record.images["name"]
+        kurtosis = trained_on.statistics["kurtosis"] if trained_on and is_theirs else None
+    in_pixels = (
+        other.metrics.get("random_kurtosis")
+        for _, other in runs
+        if "dims" not in other.knobs and other.knobs.get("patch_size") == size
+        if _was_filtered(other) == _was_filtered(record)
+    )
+    pictures = _pictures(site, images, trained_on, size) if images and trained_on else None
+    label = group.images_of(record)
+    return DataSet(record, label, size, kurtosis, pictures, _spectrum(run), next(in_pixels, None))
+
+
+def _was_filtered(record: Record) -> bool:
+    """Whether `whiten_spectrum` had the images before any patch was cut."""
+    return any("pixel variance" in step for step in record.images["preprocessing"])
 
 
 def _typicality(group: MethodGroup, record: Record) -> tuple[object, ...]:
     knobs = record.knobs
-    upright = knobs["orientation"] == "upright"
+    upright = knobs.get("orientation", "upright") == "upright"
     return "dims" in knobs, upright, record is group.shown, knobs.get("dims", 0)
 
 
@@ -98,12 +114,8 @@ def _spectrum(run: Run) -> dict[str, Any] | None:
     }
 
 
-def _pictures(site: Site, record: Record) -> Pictures | None:
-    images = _images(site, record)
-    if images is None:
-        return None
-    size = record.knobs["patch_size"]
-    patches = sample_patches(images, _PATCHES, size, record.knobs["seed"])
+def _pictures(site: Site, images: ImageSet, trained_on: ImageSet, size: int) -> Pictures:
+    patches = sample_patches(trained_on, _PATCHES, size, seed=0)
     middles = (patches.min(axis=1, keepdims=True) + patches.max(axis=1, keepdims=True)) / 2
     shapes = np.array([image.shape for image in images.images])
     return Pictures(
@@ -113,7 +125,9 @@ def _pictures(site: Site, record: Record) -> Pictures | None:
             site.write_named(FOLDER, ".jpg", thumbnail_jpeg(image))
             for image in images.images[:_THUMBNAILS]
         ],
-        patches=site.write_named(FOLDER, ".png", tiles_png(as_tiles(patches - middles))),
+        patches=site.write_named(
+            FOLDER, ".png", tiles_png((patches - middles).reshape(-1, size, size))
+        ),
         patch_count=_PATCHES,
         positions=int(patch_grid(images, size).ends[-1]),
         separate_positions=int((shapes // size).prod(axis=1).sum()),

@@ -2,9 +2,10 @@
 
 import os
 import string
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 from urllib.parse import quote
 
@@ -51,6 +52,8 @@ class MethodGroup:
     method: Description
     records: list[Record]
     folders: dict[str, Path]
+    ambiguous: frozenset[str] = frozenset()
+    """The names that several of the site's image sets share."""
 
     @property
     def tab(self) -> str:
@@ -107,6 +110,11 @@ class MethodGroup:
         wanted = fixed(self.shown)
         return [record for record in records if fixed(record) == wanted]
 
+    def images_of(self, record: Record) -> str:
+        """What to call a run's images. Their path would tell them apart too, but is private."""
+        name, fingerprint = record.images["name"], record.images["fingerprint"]
+        return f"{name} ({fingerprint[:4]})" if name in self.ambiguous else str(name)
+
     def load(self, record: Record) -> Run:
         return replace(load_run(self.folders[record.name]), record=record)
 
@@ -133,8 +141,11 @@ def read_groups(directory: Path | None) -> list[MethodGroup]:
         records[record.method].append(with_every_knob(record) if record.method in TABS else record)
     if not folders:
         raise Refusal(f"There are no runs in {directory}. Make one with `gaborlab run`.")
+    names = {(run.images["name"], run.images["fingerprint"]) for run in chain(*records.values())}
+    uses = Counter(name for name, _ in names)
+    ambiguous = frozenset(name for name in uses if uses[name] > 1)
     return [
-        MethodGroup(Description.of(records[name]), records[name], folders)
+        MethodGroup(Description.of(records[name]), records[name], folders, ambiguous)
         for name in sorted(records, key=tab_of)
     ]
 

@@ -27,7 +27,7 @@ def write_run(site: Site, group: MethodGroup, record: Record) -> str:
     """Returns the name of the file of numbers, which names the file of tiles."""
     load = cache(lambda: group.load(record))
     tiles = write_tiles(site, group, record, load) if has_tiles(record) else None
-    inputs = (record, _tensors(group, record))
+    inputs = (record, _tensors(group, record), group.images_of(record))
     return site.write_cached(FOLDER, ".json", lambda: _details(group, load(), tiles), *inputs)
 
 
@@ -53,10 +53,11 @@ def _details(group: MethodGroup, run: Run, tiles: str | None) -> bytes:
         "steps": record.steps,
         "timeLabel": group.method.time_label,
         "line": _line(group, record),
-        "scores": [
-            (glossary.metric_label(name), glossary.metric_text(name, record))
-            for name in glossary.metrics
-        ],
+        "measures": {
+            name: (glossary.metric_label(name), glossary.metric_text(name, record))
+            for name in glossary.entries["metrics"]
+            if name in record.metrics
+        },
         "knobs": {name: setting(value) for name, value in record.knobs.items()},
         "warning": _warning(run),
         "command": command_for(without_path) if group.number else None,
@@ -82,10 +83,10 @@ def numbers(values: Array) -> list[Any]:
 def _line(group: MethodGroup, record: Record) -> str:
     units, dims = record.metrics["units"], record.metrics["dims"]
     steps = f"{count(record.steps[-1])} {group.method.time_label.removesuffix(', cumulative')}"
+    company = ", in step with other runs," if record.shared_with else ""
     return (
-        f"{count(units)} units in {count(dims)} dimensions, on {record.images['name']}; {steps} in "
-        f"{duration(record.seconds)}{', in step with other runs,' if record.shared_with else ''} "
-        f"on {record.hardware}."
+        f"{count(units)} units in {count(dims)} dimensions, on {group.images_of(record)}; "
+        f"{steps} in {duration(record.seconds)}{company} on {record.hardware}."
     )
 
 
@@ -99,8 +100,8 @@ def _warning(run: Run) -> str:
     elif record.converged is False:
         converged = run.per_unit["converged"]
         sentences.append(
-            f"{count((~converged).sum())} of {count(len(converged))} units used up their steps "
-            "without meeting the tolerance."
+            f"By the end, {count((~converged).sum())} of {count(len(converged))} units had used up "
+            "their steps without meeting the tolerance."
         )
     if not has_tiles(record):
         sentences.append("Only this run's measures were kept, so it has charts but no tiles.")

@@ -35,7 +35,9 @@ def catalogue(group: MethodGroup, files: Mapping[str, str]) -> dict[str, Any]:
     featured = {record.name for record in group.featured}
 
     def place(record: Record) -> list[Any]:
-        return [column.cell(record)[0] for column in telling]
+        keys = (column.cell(record)[0] for column in telling)
+        # A user's own rule may have gained a knob, or changed its type, between runs.
+        return [(0, key) if isinstance(key, int | float) else (1, str(key)) for key in keys]
 
     return {
         "shown": group.shown.name,
@@ -49,9 +51,8 @@ def catalogue(group: MethodGroup, files: Mapping[str, str]) -> dict[str, Any]:
                 "name": record.name,
                 "file": files[record.name],
                 "cells": [column.cell(record) for column in columns],
-                "choices": [menu.cell(record) for menu in menus]
-                if record.name in featured
-                else None,
+                "choices": [menu.cell(record) for menu in menus],
+                "inMenus": record.name in featured,
             }
             for record in sorted(group.records, key=place)
         ],
@@ -60,12 +61,12 @@ def catalogue(group: MethodGroup, files: Mapping[str, str]) -> dict[str, Any]:
 
 def _settings(group: MethodGroup) -> list[Column]:
     """The data, then the method's form, its objective, its size and last its budget."""
-    several_sets = len({record.images["name"] for record in group.records}) > 1
+    several_sets = len(set(map(group.images_of, group.records))) > 1
 
     def data(record: Record) -> Cell:
         whiten, orientation = (record.knobs.get(name) for name in _DATA_KNOBS)
         words = [
-            record.images["name"] if several_sets or whiten is None else None,
+            group.images_of(record) if several_sets or whiten is None else None,
             None if whiten is None else "whitened" if whiten else "unwhitened",
             None if orientation == "upright" else orientation,
         ]
@@ -74,7 +75,7 @@ def _settings(group: MethodGroup) -> list[Column]:
 
     def column(name: str, default: object) -> Column:
         def cell(record: Record) -> Cell:
-            return record.knobs[name], setting(record.knobs[name])
+            return record.knobs.get(name), setting(record.knobs.get(name, ""))
 
         return Column(group.glossary.knob_label(name), cell, type(default) in (int, float))
 

@@ -86,6 +86,22 @@ class Results:
         }""")
         return self
 
+    def settled(self):
+        """Once every number has caught up with the slider."""
+        self.ready().page.wait_for_function("!document.querySelector('[aria-busy=true]')")
+        return self
+
+    def numbers(self, part, which=0):
+        """The labelled numbers of a part, as they are printed."""
+        place = self.part(part).nth(which)
+        labels, texts = (place.locator(tag).all_inner_texts() for tag in ("dt", "dd"))
+        return dict(zip(labels, texts, strict=True))
+
+    def save(self, button):
+        with self.page.expect_download() as saved:
+            button.click()
+        return saved.value.path()
+
     def go(self, address):
         self.page.evaluate("(address) => { location.hash = address; }", address)
         return self.ready()

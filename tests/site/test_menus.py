@@ -104,3 +104,22 @@ def test_the_table_sorts_and_a_row_loads_its_run(published_site, visit):
 
     results.part("list-all").check()
     assert table.locator("tbody tr:visible").count() == len(group.records)
+
+
+def test_undoing_a_choice_returns_to_the_first_run(published_site, visit):
+    results = visit(published_site, "#01b")
+    first = results.name()
+    results.panel.get_by_label("homeostasis").select_option("on")
+    assert results.ready().name() != first
+    results.panel.get_by_label("homeostasis").select_option("off")
+    assert results.ready().name() == first
+
+
+def test_a_run_without_tiles_fills_the_menus_and_leads_to_one_with_them(published_site, visit):
+    group = next(group for group in GROUPS if group.tab == "01c")
+    results = visit(published_site, f"#01c?run={group.seeds[1].name}")
+    assert results.panel.get_by_label("components M").input_value() == "192"
+    results.part("likest").click()
+    assert results.ready().name() == group.shown.name
+    failure = results.go(f"#compare?a={group.seeds[1].name}").part("failure")
+    assert "has no tiles" in failure.inner_text()

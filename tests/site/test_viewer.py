@@ -48,10 +48,10 @@ def test_a_clicked_tile_shows_its_fit_and_its_projection(published_site, visit):
     results = visit(published_site, "#01j")
     run, unit = load_run(results.name()), 20
     results.part("sheet").get_by_role("option").nth(unit).click()
-    enlarged, fit = results.part("portraits").locator("canvas").all()
+    enlarged, fit = results.settled().part("portraits").locator("canvas").all()
     results.assert_draws(run.basis[[unit]], enlarged)
     results.assert_draws(run.gabors.render()[[unit]], fit, tolerance=2)
-    shown = dict(values(results, "parameters"))
+    shown = results.settled().numbers("parameters") | results.numbers("unit-measures")
     assert float(shown["R²"]) == pytest.approx(run.r2[unit], abs=0.006)
     assert float(shown["excess kurtosis"]) == pytest.approx(run.per_unit["kurtosis"][unit], 0.01)
 
@@ -177,3 +177,6 @@ def test_compared_units_sit_beside_their_matches(published_site, visit):
     results.panel.get_by_role("slider").fill("5")
     for run, order, tiles in zip(runs, units, drawn(), strict=True):
         assert np.abs((directions(run.basis_at(5))[order] * tiles).sum(axis=1)).min() > 0.999
+
+    veiled = results.part("sheet").last.locator(".veiled").count()
+    assert 0 < veiled == (cosines < 0.9).sum()

@@ -121,7 +121,8 @@ def test_the_browser_draws_the_same_tiles(rich_run, tmp_path):
         path.write_bytes(pack_tiles(run))
     for run, drawn in zip(runs, in_node(DRAW, list(map(str, paths))), strict=True):
         kept = reduce(run, "compact") if run.has_history else run
-        shape = (drawn["checkpoints"], drawn["units"], drawn["size"], drawn["size"])
+        shape = (drawn["checkpoints"], drawn["units"], *run.basis.shape[1:])
+        assert drawn["length"] == run.basis[0].size
         assert shape == (len(run.steps), *run.basis.shape)
         assert ("outputs" in drawn["views"]) == (run.outputs is not None)
         for time in range(shape[0]):

@@ -1,17 +1,26 @@
 // The front page: plays one run, once.
-import { find } from "../shared/dom.js";
+import { element, find } from "../shared/dom.js";
 import { unpackTiles } from "../shared/keyframes.js";
 import { TimeSlider } from "../shared/slider.js";
 import { paintTiles } from "../shared/tiles.js";
 
 const MOST_COLUMNS = 10;
 
-const figure = document.getElementById("hero");
-if (figure) {
+const hero = document.getElementById("hero");
+if (hero) {
+  play(hero).catch((error) => {
+    const message = `The run could not be loaded. Reload the page to try again. (${error.message})`;
+    find(hero, "canvas").replaceWith(
+      element("p", { class: "notice error", role: "alert" }, message),
+    );
+  });
+}
+
+/** @param {HTMLElement} figure */
+async function play(figure) {
   const run = JSON.parse(figure.dataset.run ?? "");
   const tiles = await unpackTiles(await fetch(run.tiles));
   const columns = Math.min(MOST_COLUMNS, Math.floor(Math.sqrt(tiles.units)));
-  const area = tiles.size ** 2;
   // The first unit to settle is often the patch's mean brightness, which is dull to watch.
   const first = tiles.units > columns ** 2 ? 1 : 0;
   const canvas = find(figure, "canvas", HTMLCanvasElement);
@@ -19,12 +28,8 @@ if (figure) {
   /** @param {number} checkpoint */
   const draw = (checkpoint) => {
     const all = tiles.at("basis", checkpoint + tiles.checkpoints - run.steps.length);
-    paintTiles(
-      canvas,
-      all.subarray(first * area, (first + columns ** 2) * area),
-      tiles.size,
-      columns,
-    );
+    const some = all.subarray(first * tiles.length, (first + columns ** 2) * tiles.length);
+    paintTiles(canvas, some, run.size, columns);
   };
 
   const slider = new TimeSlider(find(figure, "div"), draw);

@@ -66,6 +66,8 @@ export function chart(container, label, options, legend = []) {
     for (const group of svg.querySelectorAll("[aria-label]")) group.removeAttribute("aria-label");
     svg.role = "img";
     svg.ariaLabel = label;
+    // Clear of the label of an axis at the right.
+    save.style.right = `${own.marginRight ?? 0}px`;
     container.replaceChildren(svg, save);
     if (keys.length) container.append(element("div", { class: "legend" }, ...keys));
     state.mark = cursorOn(svg, () => state.cursor);

@@ -26,8 +26,11 @@ export const fixed = (value, places = 2) =>
 export const count = (value) => fixed(value, 0);
 
 /** @param {Value} value */
-export const significant = (value, digits = 3) =>
-  format(value, { maximumSignificantDigits: digits });
+export function significant(value, digits = 3) {
+  const size = Math.abs(value ?? 0);
+  const notation = size >= 1e6 || (size > 0 && size < 1e-4) ? "scientific" : "standard";
+  return format(value, { maximumSignificantDigits: digits, notation }).replace("E", "e");
+}
 
 /** @param {Value} share */
 export const percent = (share, places = 0) =>

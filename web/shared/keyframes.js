@@ -16,6 +16,7 @@ const ARRAY_TYPES = {
 
 /** @param {Response} response */
 export async function unpackTiles(response) {
+  if (!response.ok) throw new Error(`The server answered ${response.status}.`);
   const files = Object.entries(unzipSync(new Uint8Array(await response.arrayBuffer())));
   return new Tiles(Object.fromEntries(files.map(([name, npy]) => [name.slice(0, -4), read(npy)])));
 }
@@ -38,7 +39,8 @@ export class Tiles {
     if (outputs) this.#views.set("outputs", { track: outputs, weights: scales });
     this.#axes = new Axes(arrays.axes, arrays.axis_levels[0], scales.length);
     this.units = units.count;
-    this.size = Math.sqrt(this.#axes.pixels);
+    /** The numbers in one tile. Its shape is the run's to say. */
+    this.length = this.#axes.pixels;
     this.checkpoints = arrays.checkpoints[0];
     this.views = [...this.#views.keys()];
   }

@@ -1,5 +1,5 @@
 import { element } from "./dom.js";
-import { GAP, paintTiles } from "./tiles.js";
+import { GAP, inOrder, paintTiles } from "./tiles.js";
 
 let sheetsMade = 0;
 
@@ -7,6 +7,12 @@ let sheetsMade = 0;
 export class TileSheet {
   canvas = element("canvas", { class: "pixels", "aria-hidden": "true" });
   columns = 1;
+  /** @type {number[] | null} The tile at each place, from the next `draw`. */
+  order = null;
+  /** @type {number | null} The place from which tiles are paler, from the next `draw`. */
+  veiledFrom = null;
+  /** @type {unknown[]} */
+  #layout = [];
   #id = `sheet-${sheetsMade++}`;
   #list;
   /** @type {number | null} */
@@ -24,14 +30,14 @@ export class TileSheet {
     container.classList.add("sheet");
     container.replaceChildren(this.canvas, this.#list);
     this.#list.addEventListener("click", ({ target }) => {
-      const tile = [...this.#list.children].indexOf(/** @type {Element} */ (target));
-      if (tile >= 0) onSelect(tile);
+      const place = [...this.#list.children].indexOf(/** @type {Element} */ (target));
+      if (place >= 0) onSelect(this.#tileAt(place));
     });
     this.#list.addEventListener("keydown", (event) => {
-      const tile = event.key === "Escape" ? null : this.#reachedBy(event.key);
-      if (tile === undefined || event.altKey || event.metaKey) return;
+      const place = event.key === "Escape" ? null : this.#reachedBy(event.key);
+      if (place === undefined || event.altKey || event.metaKey) return;
       event.preventDefault();
-      onSelect(tile);
+      onSelect(place === null ? null : this.#tileAt(place));
     });
   }
 
@@ -42,16 +48,19 @@ export class TileSheet {
    */
   draw(tiles, size, columns = Math.ceil(Math.sqrt(tiles.length / size ** 2)) || 1) {
     const count = tiles.length / size ** 2;
-    paintTiles(this.canvas, tiles, size, columns);
+    paintTiles(this.canvas, this.order ? inOrder(tiles, this.order) : tiles, size, columns);
     this.columns = columns;
     this.#list.style.setProperty("--columns", String(columns));
     this.#list.style.setProperty("--gap", `${(100 * GAP) / (size + GAP)}%`);
-    if (this.#list.children.length === count) return;
-    const options = Array.from({ length: count }, (_, tile) =>
+    const layout = [count, this.order, this.veiledFrom];
+    if (layout.every((value, i) => value === this.#layout[i])) return;
+    this.#layout = layout;
+    const options = Array.from({ length: count }, (_, place) =>
       element("div", {
         role: "option",
-        id: `${this.#id}-${tile}`,
-        "aria-label": `Unit ${tile + 1}`,
+        id: `${this.#id}-${place}`,
+        class: place >= (this.veiledFrom ?? count) ? "veiled" : "",
+        "aria-label": `Unit ${this.#tileAt(place) + 1}`,
       }),
     );
     this.#list.replaceChildren(...options);
@@ -86,7 +95,17 @@ export class TileSheet {
 
   /** @param {number | null} tile */
   #option(tile) {
-    return tile === null ? undefined : this.#list.children[tile];
+    return tile === null ? undefined : this.#list.children[this.#placeOf(tile)];
+  }
+
+  /** @param {number} place */
+  #tileAt(place) {
+    return this.order?.[place] ?? place;
+  }
+
+  /** @param {number} tile */
+  #placeOf(tile) {
+    return this.order?.indexOf(tile) ?? tile;
   }
 
   /** @param {string} key */
@@ -95,11 +114,9 @@ export class TileSheet {
     if (last < 0) return undefined;
     const { columns } = this;
     const move = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -columns, ArrowDown: columns }[key];
-    if (move === undefined) {
-      return { Home: 0, End: last, Enter: this.#selected ?? 0, " ": this.#selected ?? 0 }[key];
-    }
-    if (this.#selected === null) return 0;
-    const tile = this.#selected + move;
-    return tile < 0 || tile > last ? this.#selected : tile;
+    const from = this.#selected === null ? null : this.#placeOf(this.#selected);
+    if (move === undefined) return { Home: 0, End: last, Enter: from ?? 0, " ": from ?? 0 }[key];
+    if (from === null) return 0;
+    return from + move < 0 || from + move > last ? from : from + move;
   }
 }

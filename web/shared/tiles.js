@@ -38,6 +38,19 @@ export function paintTiles(canvas, tiles, size, columns = 1) {
 }
 
 /**
+ * @param {Float32Array | Float64Array} tiles
+ * @param {number[]} order the tile for each place, naming every one
+ */
+export function inOrder(tiles, order) {
+  const length = tiles.length / order.length;
+  const arranged = new Float32Array(tiles.length);
+  order.forEach((tile, place) => {
+    arranged.set(tiles.subarray(tile * length, (tile + 1) * length), place * length);
+  });
+  return arranged;
+}
+
+/**
  * A canvas with tiles on it, for CSS to enlarge.
  * @param {Float32Array | Float64Array} tiles
  * @param {number} size

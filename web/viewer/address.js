@@ -1,4 +1,4 @@
-// The page's state lives in its address: #01c?v=1&run=NAME&t=40&unit=7&view=filters
+// The page's state lives in its address: #01c?v=1&run=NAME&t=40&unit=7&view=filters&sort=fit
 
 const FORMAT = "1";
 

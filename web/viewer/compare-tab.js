@@ -2,17 +2,20 @@ import { element } from "../shared/dom.js";
 import { count, fixed } from "../shared/format.js";
 import { TileSheet } from "../shared/sheet.js";
 import { TimeSlider } from "../shared/slider.js";
-import { median, rowsOf } from "../shared/vectors.js";
+import { inOrder, paintTiles } from "../shared/tiles.js";
+import { dot, median, norm, rowsOf } from "../shared/vectors.js";
 import { indexFrom, textFrom } from "./address.js";
-import { portrait } from "./fits.js";
+import { fitUnit } from "./fitting.js";
+import { Follower } from "./follower.js";
 import { matchUnits } from "./matching.js";
 import { Panel, UnknownRun } from "./panel.js";
 import { loadJson, loadRun } from "./runs.js";
+import { Scoreline } from "./scoreline.js";
 
-/** @typedef {import("./runs.js").Run & {tiles: import("./runs.js").Tiles}} Run */
+/** @typedef {import("./runs.js").TiledRun} Run */
 /** @typedef {import("./address.js").Settings} Settings */
 /** @typedef {import("./matching.js").Pair} Pair */
-/** @typedef {{title: string, shown: string, files: [name: string, file: string][]}} Group */
+/** @typedef {{title: string, shown: string, files: [name: string, file: string | null][]}} Group A run without tiles has no file. */
 /** @typedef {{run: Run, places: {unit: number, sign: number}[]}} Side */
 
 const KEYS = ["a", "b"];
@@ -25,6 +28,8 @@ export class CompareTab {
   #sheets;
   #slider;
   #groups;
+  #scorelines;
+  #follower;
   /** @type {Settings} */
   #settings = {};
   /** @type {{sides: Side[], pairs: Pair[], checkpoints: number} | undefined} */
@@ -51,6 +56,13 @@ export class CompareTab {
         }),
     );
     this.#slider = new TimeSlider(panel.part("slider"), (t) => change({ t: textFrom(t) }));
+    this.#scorelines = panel.parts("scores").map((place) => new Scoreline(place));
+    this.#follower = new Follower(panel.part("pair-caption"));
+    for (const sheet of panel.parts("sheet")) {
+      sheet.addEventListener("click", () =>
+        panel.part("pair").scrollIntoView({ block: "nearest" }),
+      );
+    }
     this.#groups = this.#listRuns(root.dataset.runs ?? "");
   }
 
@@ -65,11 +77,14 @@ export class CompareTab {
       async (isWanted) => {
         const groups = await this.#groups;
         const files = new Map(groups.flatMap((group) => group.files));
-        const usual = [...new Set([...groups.map(({ shown }) => shown), ...files.keys()])];
+        const usual = [...new Set([...groups.map(({ shown }) => shown), ...files.keys()])].filter(
+          (name) => files.get(name),
+        );
         const runs = KEYS.map(async (key, side) => {
           const name = settings[key] || (usual[side] ?? usual[0]);
           if (isWanted()) this.#selects[side].value = name;
           const file = files.get(name);
+          if (file === null) throw new UnknownRun(name, `“${name}” has no tiles to compare.`);
           if (!file) throw new UnknownRun(name);
           return /** @type {Run} */ (await loadRun(file));
         });
@@ -89,8 +104,8 @@ export class CompareTab {
     const groups = await loadJson(file);
     for (const select of this.#selects) {
       for (const { title, files } of groups) {
-        const options = files.map(([name]) => new Option(name, name));
-        select.append(element("optgroup", { label: title }, ...options));
+        const options = files.flatMap(([name, file]) => (file ? new Option(name, name) : []));
+        if (options.length) select.append(element("optgroup", { label: title }, ...options));
       }
     }
     return groups;
@@ -119,19 +134,19 @@ export class CompareTab {
     this.#slider.setCheckpoints(checkpoints, (at) =>
       runs.map((run) => timeText(run, ownCheckpoint(run, at, checkpoints))).join(" · "),
     );
-    panel.parts("scores").forEach((place, side) => {
-      place.textContent = runs[side].scores.map((score) => score.join(" ")).join(" · ");
-    });
     panel.part("matches").hidden = pairs.length === 0;
     panel.part("unmatched").hidden = pairs.length > 0;
     const cosines = pairs.map(({ cosine }) => Math.abs(cosine));
+    const alike = cosines.filter((cosine) => cosine >= ALIKE).length;
+    for (const sheet of this.#sheets) sheet.veiledFrom = pairs.length ? alike : null;
     panel.part("summary").textContent =
-      `${count(cosines.filter((cosine) => cosine >= ALIKE).length)} of ${count(pairs.length)} ` +
-      `have |cos| ≥ ${ALIKE}, and the median is ${fixed(median(cosines))}.`;
+      `At the end of the runs, ${count(alike)} of ${count(pairs.length)} pairs have ` +
+      `|cos| ≥ ${ALIKE}, and the median is ${fixed(median(cosines))}.`;
     lineChart(panel.part("cosines"), {
       series: [{ x: cosines.map((_, pair) => pair + 1), y: cosines }],
       x: { label: "pairs, best first" },
-      y: { label: "|cos|", domain: [0, 1] },
+      y: { label: "final |cos|", domain: [0, 1] },
+      rules: [{ y: ALIKE }, { x: alike + 0.5 }],
     });
     this.#showMoment();
   }
@@ -143,25 +158,48 @@ export class CompareTab {
     const most = Math.max(...sides.map(({ places }) => places.length));
     const chosen = indexFrom(this.#settings.unit, most) ?? 0;
     this.#slider.checkpoint = at;
-    const portraits = sides.flatMap(({ run, places }, side) => {
-      const checkpoint = ownCheckpoint(run, at, checkpoints);
-      const tiles = rowsOf(run.tiles.at("basis", checkpoint), run.size ** 2);
-      const arranged = new Float32Array(tiles.length * run.size ** 2);
-      places.forEach(({ unit, sign }, place) => {
-        if (sign < 0) for (let i = 0; i < tiles[unit].length; i++) tiles[unit][i] *= -1;
-        arranged.set(tiles[unit], place * run.size ** 2);
+    const enlarged = /** @type {HTMLCanvasElement[]} */ (this.#panel.parts("enlarged"));
+    const pair = sides.map(({ run, places }, side) => {
+      /** @type {import("./runs.js").Frame} */
+      const frame = { view: "basis", checkpoint: ownCheckpoint(run, at, checkpoints) };
+      const all = inOrder(
+        run.tiles.at("basis", frame.checkpoint),
+        places.map(({ unit }) => unit),
+      );
+      const tiles = rowsOf(all, run.tiles.length);
+      tiles.forEach((tile, place) => {
+        if (places[place].sign < 0) for (let i = 0; i < tile.length; i++) tile[i] *= -1;
       });
-      this.#sheets[side].draw(arranged, run.size, Math.ceil(Math.sqrt(most)));
+      this.#sheets[side].draw(all, run.size, Math.ceil(Math.sqrt(most)));
       this.#sheets[side].selected = chosen;
-      const unit = places[chosen]?.unit;
-      if (unit === undefined) return [];
-      return portrait(tiles[unit], run.size, `unit ${unit + 1}, R² ${fixed(run.gabors.r2[unit])}`);
+      this.#scorelines[side].show(run, frame);
+      const tile = tiles[chosen] ?? new Float32Array(run.tiles.length);
+      paintTiles(enlarged[side], tile, run.size);
+      return { run, frame, tile, unit: places[chosen]?.unit };
     });
-    this.#panel.part("pair").replaceChildren(...portraits);
-    this.#panel.part("pair-caption").textContent = pairs[chosen]
-      ? `The chosen pair. At the end of the runs, its |cos| is ${fixed(Math.abs(pairs[chosen].cosine))}.`
-      : "The chosen unit has no partner.";
+    const [a, b] = pair.map(({ tile }) => tile);
+    const likeness = pairs[chosen]
+      ? `|cos| ${fixed(Math.abs(dot(a, b)) / norm(a) / norm(b))}`
+      : "no partner";
+    this.#follower.follow(
+      () => Promise.all(pair.map(({ run, frame, unit }) => describe(run, frame, unit))),
+      ([first, second]) => {
+        const lines = [first, second, likeness].map((text) => element("div", {}, text));
+        this.#panel.part("pair-caption").replaceChildren(...lines);
+      },
+    );
   }
+}
+
+/**
+ * @param {Run} run
+ * @param {import("./runs.js").Frame} frame
+ * @param {number | undefined} unit
+ */
+async function describe(run, frame, unit) {
+  if (unit === undefined) return "";
+  const fit = await fitUnit(run, frame, unit);
+  return `unit ${unit + 1}, ${fit ? `R² ${fixed(fit.r2)}` : "not begun"}`;
 }
 
 /**
@@ -172,7 +210,7 @@ export class CompareTab {
  */
 function arrange(run, matched) {
   const taken = new Set(matched.map(({ unit }) => unit));
-  const others = [...run.gabors.r2.keys()].filter((unit) => !taken.has(unit));
+  const others = [...run.fits.keys()].filter((unit) => !taken.has(unit));
   return { run, places: [...matched, ...others.map((unit) => ({ unit, sign: 1 }))] };
 }
 

@@ -3,23 +3,8 @@ import { element } from "../shared/dom.js";
 import { fixed } from "../shared/format.js";
 import { renderGabor } from "../shared/gabor.js";
 import { tileCanvas } from "../shared/tiles.js";
-import { fitsOf } from "./runs.js";
 
 const AT_EACH_END = 8;
-
-/**
- * @param {Float32Array} tile
- * @param {number} size
- * @param {string} caption
- */
-export function portrait(tile, size, caption) {
-  return element(
-    "div",
-    {},
-    tileCanvas(tile, size, caption),
-    element("span", { "aria-hidden": "true" }, caption),
-  );
-}
 
 /**
  * The first and the last units of a run.
@@ -27,10 +12,9 @@ export function portrait(tile, size, caption) {
  * @param {import("./runs.js").Run} run
  */
 export function showFits(panel, run) {
-  const { tiles, size, steps } = run;
+  const { tiles, size, steps, fits } = run;
   panel.part("fits").hidden = !tiles;
   if (!tiles) return;
-  const fits = fitsOf(run);
   const column = (/** @type {number} */ unit) =>
     element(
       "div",

@@ -1,7 +1,7 @@
 import { element } from "../shared/dom.js";
 
 /** @typedef {[order: string | number | boolean | null, text: string]} Cell */
-/** @typedef {{name: string, file: string, cells: Cell[], choices: Cell[] | null}} Entry */
+/** @typedef {{name: string, file: string, cells: Cell[], choices: Cell[], inMenus: boolean}} Entry */
 /** @typedef {{shown: string, menus: string[], columns: {label: string, numeric: boolean, minor: boolean}[], runs: Entry[]}} Catalogue */
 
 /**
@@ -18,8 +18,10 @@ export function compareCells([a], [b]) {
 export class Menus {
   #runs;
   #selects;
-  /** @type {Cell[]} */
-  #choices;
+  /** @type {Entry} */
+  #entry;
+  /** @type {string[]} What the reader asked for, which outlasts a run that could not give it. */
+  #wishes = [];
 
   /**
    * @param {HTMLElement} container
@@ -27,51 +29,53 @@ export class Menus {
    * @param {(name: string) => void} onChoose
    */
   constructor(container, { menus, runs, shown }, onChoose) {
-    this.#runs = runs.flatMap(({ name, choices }) => (choices ? [{ name, choices }] : []));
-    this.#choices = this.#runs.find(({ name }) => name === shown)?.choices ?? [];
+    this.#runs = runs.filter(({ inMenus }) => inMenus);
     this.#selects = menus.map((label, level) => {
       const select = element("select");
-      select.addEventListener("change", () => onChoose(this.#nearest(level, select.value)));
+      select.addEventListener("change", () => {
+        this.#wishes[level] = select.value;
+        const before = textsOf(this.#entry).slice(0, level);
+        this.#entry = this.#nearest([...before, ...this.#wishes.slice(level)]);
+        onChoose(this.#entry.name);
+      });
       container.append(element("label", { class: "field" }, label, select));
       return select;
     });
     container.hidden = menus.length === 0;
+    this.#entry = runs.find(({ name }) => name === shown) ?? runs[0];
+    this.#wishes = textsOf(this.#entry);
   }
 
-  /** @param {Entry | undefined} entry one that is in no menu leaves them all blank */
+  /** @param {Entry | undefined} entry none leaves the menus blank */
   show(entry) {
-    this.#choices = entry?.choices ?? this.#choices;
+    if (entry && entry !== this.#entry) [this.#entry, this.#wishes] = [entry, textsOf(entry)];
+    let runs = [...this.#runs, this.#entry];
     this.#selects.forEach((select, level) => {
-      const cells = this.#within(level).map(({ choices }) => choices[level]);
+      const cells = runs.map(({ choices }) => choices[level]);
       const texts = new Set(cells.sort(compareCells).map(([, text]) => text));
+      const own = this.#entry.choices[level][1];
       select.replaceChildren(...[...texts].map((text) => new Option(text, text)));
-      select.value = this.#choices[level][1];
-      if (!entry?.choices) select.selectedIndex = -1;
+      select.value = own;
+      if (!entry) select.selectedIndex = -1;
+      runs = runs.filter(({ choices }) => choices[level][1] === own);
     });
   }
 
-  /**
-   * The runs that agree with the menus before this one.
-   * @param {number} level
-   */
-  #within(level) {
-    const before = this.#choices.slice(0, level);
-    return this.#runs.filter(({ choices }) =>
-      before.every(([, text], i) => choices[i][1] === text),
-    );
+  /** The run in the menus that is most like the one on show. */
+  get likest() {
+    return this.#nearest(textsOf(this.#entry)).name;
   }
 
-  /**
-   * The run with this choice that keeps the later menus as they are, as far as one can.
-   * @param {number} level
-   * @param {string} text
-   */
-  #nearest(level, text) {
-    let runs = this.#within(level).filter(({ choices }) => choices[level][1] === text);
-    for (let later = level + 1; later < this.#choices.length; later++) {
-      const same = runs.filter(({ choices }) => choices[later][1] === this.#choices[later][1]);
+  /** @param {string[]} texts one for each menu; the earlier ones matter more */
+  #nearest(texts) {
+    let runs = this.#runs;
+    texts.forEach((text, level) => {
+      const same = runs.filter(({ choices }) => choices[level][1] === text);
       if (same.length) runs = same;
-    }
-    return runs[0].name;
+    });
+    return runs[0];
   }
 }
+
+/** @param {Entry} entry */
+const textsOf = ({ choices }) => choices.map(([, text]) => text);

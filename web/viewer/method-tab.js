@@ -1,6 +1,6 @@
 import { stats } from "../shared/dom.js";
 import { isGabor } from "../shared/gabor.js";
-import { indexFrom, textFrom } from "./address.js";
+import { href, indexFrom, textFrom } from "./address.js";
 import { showFits } from "./fits.js";
 import { Menus } from "./menus.js";
 import { Panel, UnknownRun } from "./panel.js";
@@ -80,7 +80,7 @@ export class MethodTab {
     /** @type {import("./menus.js").Catalogue & Method} */
     const catalogue = await loadJson(file);
     const choose = (/** @type {string} */ run) =>
-      this.#change({ run, t: undefined, unit: undefined });
+      this.#change({ run, t: undefined, unit: undefined, measure: undefined });
     const menus = new Menus(panel.part("menus"), catalogue, choose);
     const table = new Variants(panel.part("variants"), catalogue, panel.element.id, (name) => {
       choose(name);
@@ -95,6 +95,9 @@ export class MethodTab {
       /** @param {import("./menus.js").Entry | undefined} entry */
       point(entry) {
         menus.show(entry);
+        const likest = panel.part("likest", HTMLAnchorElement);
+        likest.hidden = entry?.inMenus ?? true;
+        likest.href = href({ tab: panel.element.id, settings: { run: menus.likest } });
         list();
       },
     };
@@ -109,13 +112,13 @@ export class MethodTab {
     this.#run = run;
     for (const name of panel.parts("name")) name.textContent = run.name;
     for (const cell of panel.element.querySelectorAll("[data-knob]")) {
-      cell.textContent = run.knobs[cell.getAttribute("data-knob") ?? ""];
+      cell.textContent = run.knobs[cell.getAttribute("data-knob") ?? ""] ?? "–";
     }
     panel.part("line").textContent = run.line;
-    panel.part("scores").replaceChildren(stats(run.scores));
-    panel.part("warning").textContent = run.warning;
+    panel.part("measures").replaceChildren(stats(Object.values(run.measures)));
+    panel.part("warning-text").textContent = run.warning;
     panel.part("warning").hidden = !run.warning;
-    panel.part("command").textContent = run.command;
+    for (const place of panel.parts("command")) place.textContent = run.command;
     panel.part("live").hidden = !run.live;
     if (run.live) panel.part("live", HTMLAnchorElement).href = run.live;
     this.#unitPanel.terms = method.units;
@@ -132,11 +135,22 @@ export class MethodTab {
   #showMoment() {
     const run = this.#run;
     if (!run) return;
-    const { r2 } = run.gabors;
-    const firstGabor = r2.findIndex((value) => isGabor({ r2: value }));
-    const unit = indexFrom(this.#settings.unit, r2.length) ?? Math.max(0, firstGabor);
+    const firstGabor = run.fits.findIndex(isGabor);
+    const unit = indexFrom(this.#settings.unit, run.fits.length) ?? Math.max(0, firstGabor);
     const moment = this.#stage.show(this.#settings, unit);
     this.#unitPanel.show(run, unit, moment);
-    this.#figures?.show(run, unit);
+    this.#figures?.show(run, unit, moment.checkpoint);
+    this.#showFollowed(run);
+  }
+
+  /**
+   * The number whose link the reader came by.
+   * @param {Run} run
+   */
+  #showFollowed({ measures }) {
+    const { measure = "" } = this.#settings;
+    const place = this.#panel.part("followed");
+    place.hidden = !Object.hasOwn(measures, measure);
+    if (!place.hidden) place.lastElementChild?.replaceWith(stats([measures[measure]]));
   }
 }

@@ -37,17 +37,14 @@ export class Panel {
     const isWanted = () => request === this.#requests;
     this.element.dataset.state = "loading";
     this.part("failure").hidden = true;
-    /** @type {T} */
-    let loaded;
     try {
-      loaded = await load(isWanted);
+      const loaded = await load(isWanted);
+      if (!isWanted()) return;
+      this.element.dataset.state = "ready";
+      await show(loaded);
     } catch (error) {
       if (isWanted()) this.#fail(/** @type {Error} */ (error));
-      return;
     }
-    if (!isWanted()) return;
-    this.element.dataset.state = "ready";
-    await show(loaded);
   }
 
   /** @param {Error} error */
@@ -63,7 +60,7 @@ export class Panel {
 
 export class UnknownRun extends Error {
   /** @param {string} name */
-  constructor(name) {
-    super(`There is no run called “${name}” here. Choose another.`);
+  constructor(name, reason = `There is no run called “${name}” here.`) {
+    super(`${reason} Choose another.`);
   }
 }

@@ -1,7 +1,9 @@
 // Loads runs on demand. site_builder/results/ writes these files.
+import { count } from "../shared/format.js";
 import { unpackTiles } from "../shared/keyframes.js";
 
 const RUNS_KEPT = 12;
+export const VIEWS = { basis: "Basis function", filters: "Filter", outputs: "Output" };
 
 /** @typedef {import("../shared/keyframes.js").Tiles} Tiles */
 /** @typedef {import("../shared/keyframes.js").View} View */
@@ -23,21 +25,25 @@ const RUNS_KEPT = 12;
  * @typedef {object} Run
  * @property {string} name
  * @property {Tiles | null} tiles
- * @property {number} size
+ * @property {number} size a tile's shape: its side, in pixels
  * @property {boolean} hasHistory
  * @property {number[]} steps
  * @property {string} timeLabel
  * @property {string} line
- * @property {[string, string][]} scores
+ * @property {Record<string, [label: string, text: string]>} measures at the end of the run
  * @property {Record<string, string>} knobs
  * @property {string} warning
- * @property {string} command
+ * @property {string | null} command
  * @property {string | null} live
  * @property {Record<string, (number | null)[]>} curves
- * @property {Record<keyof GaborFit, number[]>} gabors
+ * @property {{[Name in keyof GaborFit]: GaborFit[Name][]}} gabors fitted to the final basis
+ * @property {GaborFit[]} fits the same, unit by unit
  * @property {Record<string, (number | boolean | null)[]>} units
  * @property {Projections | null} projections
  */
+
+/** @typedef {Run & {tiles: Tiles}} TiledRun */
+/** @typedef {{view: View, checkpoint: number}} Frame */
 
 /** @type {Map<string, Promise<Run>>} */
 const recent = new Map();
@@ -68,17 +74,22 @@ export function loadRun(file) {
  */
 async function read(file) {
   const run = await loadJson(file);
-  return { ...run, tiles: run.tiles && (await unpackTiles(await request(run.tiles))) };
+  const columns = Object.entries(run.gabors);
+  const fits = Array.from(run.gabors.r2 ?? [], (_, unit) =>
+    Object.fromEntries(columns.map(([name, all]) => [name, all[unit]])),
+  );
+  return { ...run, fits, tiles: run.tiles && (await unpackTiles(await request(run.tiles))) };
 }
 
 /**
- * The Gabor fitted to each of a run's final basis functions.
  * @param {Run} run
+ * @returns {run is TiledRun}
  */
-export function fitsOf({ gabors }) {
-  const columns = Object.entries(gabors);
-  return gabors.r2.map(
-    (_, unit) =>
-      /** @type {GaborFit} */ (Object.fromEntries(columns.map(([name, all]) => [name, all[unit]]))),
-  );
-}
+export const hasTiles = (run) => run.tiles !== null;
+
+/** @type {(run: Run, frame: Frame) => boolean} */
+export const isFinal = ({ steps }, { checkpoint }) => checkpoint === steps.length - 1;
+
+/** @type {(run: Run, frame: Frame) => string} */
+export const when = (run, frame) =>
+  isFinal(run, frame) ? "at the end" : `at step ${count(run.steps[frame.checkpoint])}`;

@@ -1,19 +1,24 @@
-import { downloadNpz, downloadPng } from "../shared/download.js";
+import { downloadPng } from "../shared/download.js";
 import { TileSheet } from "../shared/sheet.js";
 import { TimeSlider } from "../shared/slider.js";
 import { indexFrom, textFrom } from "./address.js";
-import { unitTiles } from "./matching.js";
+import { hasTiles } from "./runs.js";
+import { Scoreline } from "./scoreline.js";
+import { sortedUnits } from "./sorting.js";
+import { downloadArrays, downloadTimeLapse } from "./takeaway.js";
 
 /** @typedef {import("./runs.js").Run} Run */
-/** @typedef {import("./runs.js").View} View */
-/** @typedef {{view: View, checkpoint: number, hasHistory: boolean}} Moment */
+/** @typedef {import("./runs.js").Frame & {hasHistory: boolean, sort?: string}} Moment */
 
-/** A run's sheet of tiles, with its slider, its switch of views and its downloads. */
+/** A run's sheet of tiles, with its slider, its scores, its views and orders, and its downloads. */
 export class Stage {
   #panel;
   #sheet;
   #slider;
+  #scoreline;
   #switches;
+  #sort;
+  #gif;
   /** @type {Run | undefined} */
   #run;
   /** @type {Moment | undefined} */
@@ -29,24 +34,29 @@ export class Stage {
       label: "Units",
       onSelect: (unit) => change({ unit: textFrom(unit) }),
     });
+    // On a phone the chosen unit is below the sheet.
+    panel.part("sheet").addEventListener("click", () => {
+      panel.part("portraits").scrollIntoView({ block: "nearest" });
+    });
     this.#slider = new TimeSlider(panel.part("slider"), (t) => change({ t: textFrom(t) }));
-    this.#switches = [...panel.part("tiles").querySelectorAll("input")].filter(
-      ({ type }) => type === "radio",
-    );
+    this.#scoreline = new Scoreline(panel.part("scores"));
+    this.#switches = [...panel.part("views").querySelectorAll("input")];
     for (const input of this.#switches) {
       input.addEventListener("change", () => change({ view: input.value }));
     }
-    panel.part("png").addEventListener("click", () => {
-      downloadPng(`${this.#run?.name}-${this.#drawn?.view}.png`, this.#sheet.canvas);
-    });
-    panel.part("npz").addEventListener("click", () => this.#run && downloadArrays(this.#run));
+    this.#sort = panel.part("sort", HTMLSelectElement);
+    this.#sort.addEventListener("change", () => change({ sort: this.#sort.value }));
+    this.#gif = panel.part("gif", HTMLButtonElement);
+    for (const format of ["png", "gif", "npz"]) {
+      panel.part(format).addEventListener("click", () => this.#save(format));
+    }
   }
 
   /** @param {Run} run */
   load(run) {
     this.#run = run;
     this.#drawn = undefined;
-    this.#panel.part("tiles").hidden = !run.tiles;
+    for (const part of this.#panel.parts("tiles")) part.hidden = !run.tiles;
     for (const input of this.#switches) {
       input.parentElement?.toggleAttribute(
         "hidden",
@@ -60,49 +70,50 @@ export class Stage {
    * @param {number} unit
    * @returns {Moment} what is on the sheet, which is as near to the settings as the run allows
    */
-  show(settings, unit) {
-    const { tiles, steps, ...run } = /** @type {Run} */ (this.#run);
+  show({ sort, ...settings }, unit) {
+    const run = /** @type {Run} */ (this.#run);
+    const { tiles, steps } = run;
     const view = tiles?.views.find((view) => view === settings.view) ?? "basis";
     const hasHistory = run.hasHistory && view !== "outputs";
     const checkpoint =
       (hasHistory ? indexFrom(settings.t, steps.length) : null) ?? steps.length - 1;
-    if (hasHistory !== this.#drawn?.hasHistory) {
+    const before = this.#drawn;
+    this.#drawn = { view, checkpoint, hasHistory, sort };
+    if (hasHistory !== before?.hasHistory) {
+      this.#gif.hidden = !hasHistory;
       if (hasHistory) this.#slider.setSteps(steps, run.timeLabel);
       else if (run.hasHistory) this.#slider.disable("Only the final output weights are kept.");
-      else this.#slider.disable("Only this run's final basis was kept, to save space.");
+      else this.#slider.disable("Only this run's final basis was kept.");
     }
-    if (tiles && (view !== this.#drawn?.view || checkpoint !== this.#drawn.checkpoint)) {
-      this.#sheet.draw(tiles.at(view, checkpoint), tiles.size);
+    const isNewOrder = !before || sort !== before.sort;
+    const isNewFrame = view !== before?.view || checkpoint !== before.checkpoint;
+    if (isNewOrder) {
+      this.#sheet.order = sortedUnits(run.fits, sort);
+      this.#sort.value = sort ?? "";
+      this.#sort.selectedIndex = Math.max(0, this.#sort.selectedIndex);
     }
+    if (tiles && (isNewOrder || isNewFrame)) this.#sheet.draw(tiles.at(view, checkpoint), run.size);
+    if (isNewFrame) this.#scoreline.show(run, this.#drawn);
     this.#slider.checkpoint = checkpoint;
     this.#sheet.selected = unit;
     for (const input of this.#switches) input.checked = input.value === view;
-    this.#drawn = { view, checkpoint, hasHistory };
     return this.#drawn;
   }
 
   pause() {
     this.#slider.pause();
   }
-}
 
-/**
- * Under the names that `gaborlab export` uses, but with each tile scaled to unit length.
- * @param {Run} run
- */
-function downloadArrays({ name, tiles, steps, gabors: { amplitude: _, ...gabors } }) {
-  if (!tiles) return;
-  const { units, size, views } = tiles;
-  const stacks = views.map((view) => {
-    const data = unitTiles(tiles.at(view, steps.length - 1), size);
-    return [view, { data, shape: [units, size, size] }];
-  });
-  const columns = Object.entries(gabors).map(([key, values]) => [
-    key,
-    { data: Float32Array.from(values), shape: [units] },
-  ]);
-  downloadNpz(`${name}.npz`, {
-    ...Object.fromEntries([...stacks, ...columns]),
-    steps: { data: Int32Array.from(steps), shape: [steps.length] },
-  });
+  /** @param {string} format */
+  async #save(format) {
+    const [run, view] = [this.#run, this.#drawn?.view];
+    if (!run || !view || !hasTiles(run)) return;
+    const { canvas, order, columns } = this.#sheet;
+    if (format === "npz") return downloadArrays(run);
+    if (format === "png") return downloadPng(`${run.name}-${view}.png`, canvas);
+    this.#gif.disabled = true;
+    await downloadTimeLapse(run, view, order ?? [], columns).finally(() => {
+      this.#gif.disabled = false;
+    });
+  }
 }

@@ -3,13 +3,18 @@ import { dot, frame, gridX, gridY, line, link, text } from "@observablehq/plot";
 import { chart } from "../shared/charts.js";
 import { count } from "../shared/format.js";
 import { isGabor } from "../shared/gabor.js";
-import { fitsOf } from "./runs.js";
 
 /** @typedef {import("./runs.js").GaborFit & {isChosen: boolean}} Fit */
 
 const HEIGHT = 300;
 const FAINT = { strokeOpacity: 0.25 };
 const USUAL_SHAPES = 1.5;
+const KINDS = {
+  gabor: ["Gabor", "Gabors"],
+  blob: ["blob", "blobs"],
+  pixel: ["single pixel", "single pixels"],
+  none: ["unit that no Gabor fits", "units that no Gabor fits"],
+};
 
 const colour = (/** @type {Fit} */ fit) => (fit.isChosen ? "var(--series-2)" : "var(--series-1)");
 const DOTS = {
@@ -26,15 +31,20 @@ const DOTS = {
  * @param {number} chosen
  */
 export function showTiling(panel, run, chosen) {
-  const all = fitsOf(run).map((fit, unit) => ({
+  const all = run.fits.map((fit, unit) => ({
     ...fit,
     isChosen: unit === chosen && !!run.tiles,
   }));
   const fits = all.filter(isGabor).sort((a, b) => Number(a.isChosen) - Number(b.isChosen));
   const marked = fits.some(({ isChosen }) => isChosen) ? ` Unit ${chosen + 1} is in orange.` : "";
+  const kinds = Object.entries(KINDS).flatMap(([kind, [one, many]]) => {
+    const { length } = all.filter((fit) => fit.kind === kind);
+    return length ? `${count(length)} ${length === 1 ? one : many}` : [];
+  });
   panel.part("coverage").textContent =
-    `A good code has a unit for every place, angle and scale. Of this run's ${count(all.length)} ` +
-    `units, ${fits.length ? `the ${count(fits.length)} with R² above 0.8 are plotted` : "none is a Gabor"}.${marked}`;
+    "A good code has a unit for every place, angle and scale. This run ends with " +
+    `${new Intl.ListFormat("en-GB").format(kinds)}.` +
+    `${fits.length ? " The Gabors are plotted." : ""}${marked}`;
   panel.part("tiling").hidden = fits.length === 0;
   chart(panel.part("positions"), "The positions of the Gabors", (width) =>
     positions(fits, run.size, width),
@@ -106,7 +116,7 @@ function positions(fits, size, width) {
  * @param {number} width
  */
 function frequencies(fits, width) {
-  const rings = Math.ceil(10 * Math.max(0.1, ...fits.map(({ frequency }) => frequency)));
+  const rings = Math.ceil(10 * Math.max(0.1, ...fits.map((fit) => fit.peak_frequency)));
   const radii = Array.from({ length: rings }, (_, ring) => (ring + 1) / 10);
   const outer = rings / 10;
   const at = (/** @type {number} */ orientation, /** @type {number} */ radius) =>
@@ -114,7 +124,7 @@ function frequencies(fits, width) {
   const degrees = Array.from({ length: 121 }, (_, i) => 3 * i);
   const spokes = [0, 45, 90, 135];
   // Stripes have no direction, so each unit appears twice, on opposite sides.
-  const twice = fits.flatMap((fit) => [fit, { ...fit, frequency: -fit.frequency }]);
+  const twice = fits.flatMap((fit) => [fit, { ...fit, peak_frequency: -fit.peak_frequency }]);
   return {
     ...square(width),
     x: { axis: null, domain: [-outer, outer] },
@@ -134,8 +144,8 @@ function frequencies(fits, width) {
       ),
       dot(twice, {
         ...DOTS,
-        x: (fit) => alongStripes(fit, fit.frequency)[0],
-        y: (fit) => alongStripes(fit, fit.frequency)[1],
+        x: (fit) => alongStripes(fit, fit.peak_frequency)[0],
+        y: (fit) => alongStripes(fit, fit.peak_frequency)[1],
       }),
       text(
         radii.map((radius) => at(-67, radius)),
@@ -150,16 +160,14 @@ function frequencies(fits, width) {
  * @param {number} width
  */
 function shapes(fits, width) {
-  const nx = (/** @type {Fit} */ fit) => fit.sigma_across * fit.frequency;
-  const ny = (/** @type {Fit} */ fit) => fit.sigma_along * fit.frequency;
   // A few gratings have envelopes far larger than the patch, and would crowd the rest into a corner.
-  const extents = fits.map((fit) => Math.max(nx(fit), ny(fit))).sort((a, b) => a - b);
+  const extents = fits.map((fit) => Math.max(fit.nx, fit.ny)).sort((a, b) => a - b);
   const usual = extents[Math.floor(0.9 * (extents.length - 1))] ?? 0;
   const domain = [0, Math.max(USUAL_SHAPES, Math.ceil(2 * usual) / 2)];
   return {
     ...square(width),
-    x: { label: "nx = σ across × frequency", domain, clamp: true },
-    y: { label: "ny = σ along × frequency", domain, clamp: true },
+    x: { label: "nx = σ across × peak frequency", domain, clamp: true },
+    y: { label: "ny = σ along × peak frequency", domain, clamp: true },
     marks: [
       gridX({ ticks: 4 }),
       gridY({ ticks: 4 }),
@@ -167,7 +175,7 @@ function shapes(fits, width) {
         domain.map((end) => [end, end]),
         { strokeDasharray: "3 3", strokeWidth: 1 },
       ),
-      dot(fits, { ...DOTS, x: nx, y: ny }),
+      dot(fits, { ...DOTS, x: "nx", y: "ny" }),
     ],
   };
 }

@@ -1,21 +1,31 @@
 import { element, stats } from "../shared/dom.js";
 import { count, fixed, significant } from "../shared/format.js";
-import { isGabor, isLocalised, renderGabor } from "../shared/gabor.js";
+import { isLocalised, renderGabor } from "../shared/gabor.js";
 import { paintTiles, tileCanvas } from "../shared/tiles.js";
-import { portrait } from "./fits.js";
-import { fitsOf } from "./runs.js";
+import { fitUnit } from "./fitting.js";
+import { Follower } from "./follower.js";
+import { hasTiles, VIEWS, when } from "./runs.js";
 
 /** @typedef {import("./runs.js").Run} Run */
+/** @typedef {import("./runs.js").GaborFit} GaborFit */
 /** @typedef {import("./stage.js").Moment} Moment */
 
 const HISTORY_FRAMES = 8;
+/** @type {Record<GaborFit["kind"], string>} */
+const KINDS = {
+  gabor: "a Gabor",
+  blob: "a blob: it fits, but is not oriented and band-pass",
+  pixel: "a single pixel",
+  none: "not a Gabor",
+};
 
-/** The chosen unit: enlarged, with its fit, its measures and its history. */
+/** The chosen unit: enlarged, with its fit, its history and its final measures. */
 export class UnitPanel {
   /** @type {Record<string, import("./method-tab.js").Term>} What to call each measure. */
   terms = {};
   #panel;
   #onTravel;
+  #follower;
   /** @type {[Run, number, string] | []} */
   #shown = [];
 
@@ -26,6 +36,7 @@ export class UnitPanel {
   constructor(panel, onTravel) {
     this.#panel = panel;
     this.#onTravel = onTravel;
+    this.#follower = new Follower(panel.part("parameters"));
   }
 
   /**
@@ -34,54 +45,39 @@ export class UnitPanel {
    * @param {Moment} moment
    */
   show(run, unit, moment) {
-    this.#panel.part("unit").hidden = !run.tiles;
-    if (!run.tiles) return;
+    const panel = this.#panel;
+    panel.part("unit").hidden = !run.tiles;
+    if (!hasTiles(run)) return;
     const { view, checkpoint } = moment;
     const tileAt = run.tiles.unitAt.bind(run.tiles, view);
     if ([run, unit, view].some((value, i) => value !== this.#shown[i])) {
       this.#shown = [run, unit, view];
-      this.#describe(run, unit);
+      panel.part("unit-number").textContent = `Unit ${unit + 1}`;
+      panel.part("unit-measures").replaceChildren(stats(this.#measures(run, unit)));
       const tiles = moment.hasHistory ? run.steps.map((_, time) => tileAt(time, unit)) : [];
       this.#showHistory(run, tiles);
     }
-    const enlarged = /** @type {HTMLCanvasElement} */ (
-      this.#panel.part("portraits").querySelector("canvas")
+    const tile = tileAt(checkpoint, unit);
+    paintTiles(panel.part("enlarged", HTMLCanvasElement), tile, run.size);
+    panel.part("enlarged-caption").textContent = `${VIEWS[view]} ${when(run, moment)}`;
+    for (const part of panel.parts("once-begun")) part.hidden = !tile.some(Boolean);
+    this.#follower.follow(
+      () => fitUnit(run, moment, unit),
+      (fit) => this.#describe(fit, run.size),
     );
-    paintTiles(enlarged, tileAt(checkpoint, unit), run.size);
   }
 
   /**
-   * @param {Run} run
-   * @param {number} unit
+   * @param {GaborFit | null} fit
+   * @param {number} size
    */
-  #describe(run, unit) {
-    const { size } = run;
-    const fit = fitsOf(run)[unit];
-    const kind = isLocalised(fit, size)
-      ? "a localised Gabor"
-      : isGabor(fit)
-        ? "a Gabor"
-        : "not a Gabor";
-    this.#panel.part("unit-title").replaceChildren(`Unit ${unit + 1} `, element("small", {}, kind));
-    this.#panel
-      .part("portraits")
-      .replaceChildren(
-        portrait(new Float32Array(size * size), size, "as on the sheet"),
-        portrait(renderGabor(fit, size), size, "its final fit"),
-      );
-    this.#panel
-      .part("parameters")
-      .replaceChildren(
-        stats([
-          ["R²", fixed(fit.r2)],
-          ["orientation", `${count(fit.orientation)}°`],
-          ["cycles a pixel", fixed(fit.frequency)],
-          ["phase", `${count((fit.phase * 180) / Math.PI)}°`],
-          ["σ across, along", `${fixed(fit.sigma_across, 1)}, ${fixed(fit.sigma_along, 1)}`],
-          ["centre x, y", `${fixed(fit.x, 1)}, ${fixed(fit.y, 1)}`],
-          ...this.#measures(run, unit),
-        ]),
-      );
+  #describe(fit, size) {
+    const panel = this.#panel;
+    const kind = fit && (isLocalised(fit, size) ? "a localised Gabor" : KINDS[fit.kind]);
+    panel.part("kind").textContent = kind ?? "has not begun";
+    const drawn = fit ? renderGabor(fit, size) : new Float32Array(size * size);
+    paintTiles(panel.part("fitted", HTMLCanvasElement), drawn, size);
+    panel.part("parameters").replaceChildren(fit ? stats(parameters(fit)) : "");
   }
 
   /**
@@ -128,4 +124,19 @@ function measureText(name, value) {
   if (typeof value === "boolean") return value ? "yes" : "no";
   if (name.endsWith("_at") && value === -1) return "never";
   return Number.isInteger(value) ? count(value) : significant(value);
+}
+
+/**
+ * @param {GaborFit} fit
+ * @returns {[string, string][]}
+ */
+function parameters(fit) {
+  return [
+    ["R²", fixed(fit.r2)],
+    ["orientation", `${count(fit.orientation)}°`],
+    ["cycles a pixel", fixed(fit.peak_frequency)],
+    ["phase", `${count((fit.phase * 180) / Math.PI)}°`],
+    ["σ across, along", `${fixed(fit.sigma_across, 1)}, ${fixed(fit.sigma_along, 1)}`],
+    ["centre x, y", `${fixed(fit.x, 1)}, ${fixed(fit.y, 1)}`],
+  ];
 }

@@ -29,7 +29,7 @@ export class Variants {
         return element("th", classes(column), button);
       },
     );
-    this.#rows = runs.map(({ name, cells, choices }) => {
+    this.#rows = runs.map(({ name, cells, inMenus }) => {
       const link = element("a", { href: href({ tab, settings: { run: name } }) }, name);
       const row = element(
         "tr",
@@ -45,7 +45,7 @@ export class Variants {
       return {
         row,
         name,
-        inMenus: !!choices,
+        inMenus,
         cells: /** @type {Cell[]} */ ([[name, name], ...cells]),
       };
     });

@@ -1,0 +1,24 @@
+// The orders in which a sheet can show a run's units.
+import { isGabor } from "../shared/gabor.js";
+
+/** @typedef {import("./runs.js").GaborFit} GaborFit */
+
+// Only a Gabor has an orientation and a frequency worth sorting by.
+const LAST = 1000;
+
+/** @type {Map<string | undefined, (fit: GaborFit) => number>} */
+const KEYS = new Map([
+  ["orientation", (fit) => (isGabor(fit) ? fit.orientation : LAST)],
+  ["frequency", (fit) => (isGabor(fit) ? fit.peak_frequency : LAST)],
+  ["fit", (fit) => -fit.r2],
+]);
+
+/**
+ * The unit at each place. It follows the final fits, so that tiles stay put while time passes.
+ * @param {GaborFit[]} fits
+ * @param {string | undefined} sort
+ */
+export function sortedUnits(fits, sort) {
+  const keys = fits.map(KEYS.get(sort) ?? (() => 0));
+  return [...fits.keys()].sort((one, other) => keys[one] - keys[other]);
+}
