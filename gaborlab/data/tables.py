@@ -3,6 +3,7 @@
 import csv
 import re
 import sys
+import unicodedata
 from collections import Counter
 from pathlib import Path
 from typing import NamedTuple
@@ -16,12 +17,16 @@ from gaborlab.data.reading import reading
 
 # Commas come late, since beside another delimiter they are decimal marks.
 _DELIMITERS = "\t;|,"
+_ENCODINGS = ["utf_8", "utf_16", "cp1252", "latin_1"]
 _BYTES_FOR_EACH_CHARACTER = 20
-_PLAIN = str.maketrans({"−": "-", "\xa0": " ", "\ufeff": None, "\u200b": None, "\x1a": None})
+_PLAIN = str.maketrans({"−": "-", "\ufeff": None, "\u200b": None, "\x1a": None})
 
 _MISSING = re.compile(r"|n/?a|nan|null|none|inf(inity)?|#[a-z/0]+[!?]|#n/a", re.IGNORECASE)
 _LABEL = re.compile(r"[^\W\d]|#|\d+:\d\d|\d+([-/.])\w{1,3}\1(\d\d|\d{4})\b|\d+ [A-Z]\w+ \d")
-_COUNTER = re.compile(r"(t|time(stamp)?|seconds|index|id|row|frame|sample|step)(\b|_)", re.I)
+_NUMBER = re.compile(r"[-+]?[.,]?\d[\d.,]*(e[-+]?\d+)?", re.IGNORECASE)
+_COUNTER = re.compile(
+    r"(t|time|timestamp|seconds|date|day|year|index|id|row|frame|sample|step)(\b|_)", re.IGNORECASE
+)
 _SUMMARY = re.compile(r"(grand )?(totals?|sum|mean|average):?", re.IGNORECASE)
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
 
@@ -33,36 +38,21 @@ class _Row(NamedTuple):
 
 def read_table(path: Path) -> Floats:
     """One row for each line of numbers. Titles, headings and labels are left out."""
-    rows = _rows(path)
-    width = Counter(len(row.cells) for row in rows[len(rows) // 2 :]).most_common(1)[0][0]
-    typical = next(row for row in rows[len(rows) // 2 :] if len(row.cells) == width).cells
-    first = next((i for i, row in enumerate(rows) if not _is_heading(row.cells, typical)), 0)
-    heading, body = rows[first - 1].cells if first else [], rows[first:]
-    for line, cells in body:
-        if len(cells) != width:
-            raise Refusal(f"{path}: line {line} has {len(cells)} cells, and most have {width}.")
-    if any(map(_SUMMARY.fullmatch, body[-1].cells)):
-        raise Refusal(f"{path}: line {body[-1].line} sums up the others. Delete it.")
-    if len(heading) == 1 and width == 2 and all(cell.lstrip("-").isdigit() for cell in typical):
-        raise Refusal(
-            f"{path} is ambiguous: {','.join(typical)} could be one number or two. "
-            "Write decimals with a point, or give each column a heading."
-        )
-    # R gives the column of row names no heading at all, and pandas gives it an empty one.
-    if len(heading) == width - 1 > 1:
-        heading = ["", *heading]
-    names = [name.lstrip("# ") for name in heading] if len(heading) == width else [""] * width
+    names, body = _names_and_body(_rows(path), path)
     kept, left_out = [], []
     for index, column in enumerate(zip(*(row.cells for row in body), strict=True)):
-        title = f"column {index + 1}" + f" ({names[index]})" * bool(names[index])
-        if not any(column) and not names[index]:
+        name = names[index]
+        title = f"column {index + 1}" + f" ({name})" * bool(name)
+        if not any(column) and not name:
             continue
-        if all(_is_label(cell) or not cell for cell in column) and any(column):
+        if any(column) and all(_is_label(cell) or not cell for cell in column):
             left_out.append(title)
             continue
         values = _numbers(column, body, f"{path}: {title}")
-        is_unnamed = index == 0 and any(names) and names[0] in ("", "Unnamed: 0")
-        if is_unnamed or (_COUNTER.match(names[index]) and (np.diff(values) > 0).all()):
+        rises = (np.diff(values) > 0).all()
+        is_unnamed = index == 0 and any(names) and name in ("", "Unnamed: 0")
+        is_index = is_unnamed and (rises or all(map(str.isdigit, column)))
+        if is_index or (rises and _COUNTER.match(name)):
             left_out.append(title)
         else:
             kept.append(values)
@@ -79,33 +69,70 @@ def _rows(path: Path) -> list[_Row]:
     with reading(path, "a table in plain text"):
         size = _BYTES_FOR_EACH_CHARACTER * path.stat().st_size
         require_memory(size, f"Reading {path}", "Save it with numpy.save.")
-        if (text := from_path(path).best()) is None:
+        text = str(from_path(path, threshold=1, cp_isolation=_ENCODINGS).best() or "\0")
+        if "\0" in text:
             raise Refusal(f"{path} is not text. Save it as CSV, .npy, .npz or .mat.")
-        lines = str(text).translate(_PLAIN).splitlines()
-        filled = [line for line in lines if line.strip()]
-        middle = filled[len(filled) // 2].strip()
-        delimiter = next((mark for mark in _DELIMITERS if mark in middle), " ")
+        lines = unicodedata.normalize("NFKC", text).translate(_PLAIN).splitlines()
+        numeric = [line.strip() for line in lines if re.search(r"\d", line)]
+        if not numeric:
+            raise Refusal(f"{path} holds no numbers.")
+        delimiter = next((mark for mark in _DELIMITERS if mark in numeric[len(numeric) // 2]), " ")
         if delimiter == " ":
             lines = [line.strip() for line in lines]
         reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
         rows = [_Row(reader.line_num, list(map(str.strip, cells))) for cells in reader]
-        if not any(char.isdigit() for char in middle + filled[-1]):
-            raise ValueError("There are no numbers.")
     return [row for row in rows if any(row.cells)]
+
+
+def _names_and_body(rows: list[_Row], path: Path) -> tuple[list[str], list[_Row]]:
+    """A name for each column, perhaps empty, and the rows below the headings."""
+    lower_half = [row.cells for row in rows[len(rows) // 2 :]]
+    width = Counter(map(len, lower_half)).most_common(1)[0][0]
+    typical = next(cells for cells in lower_half if len(cells) == width)
+    first = next((i for i, row in enumerate(rows) if not _is_heading(row.cells, typical)), 0)
+    headings, body = [row.cells for row in rows[:first]], rows[first:]
+    for line, cells in body:
+        if len(cells) != width:
+            raise Refusal(f"{path}: line {line} should have {width} cells, and has {len(cells)}.")
+    if any(map(_SUMMARY.fullmatch, body[-1].cells)):
+        raise Refusal(f"{path}: line {body[-1].line} sums up the others. Delete it.")
+    if headings and (len(headings[-1]), width) == (1, 2) and _are_whole(typical):
+        raise Refusal(
+            f"{path} is ambiguous: {','.join(typical)} could be one number or two. "
+            "Write decimals with a point, or give each column a heading."
+        )
+    # NumPy puts # before its heading, and R gives the column of row names no heading at all.
+    headings = [cells[1:] if cells[0] == "#" else cells for cells in headings]
+    headings = [[""] * (len(cells) == width - 1 > 1 and all(cells)) + cells for cells in headings]
+    fitting = [cells for cells in headings if len(cells) == width]
+    names = max(fitting, key=lambda cells: sum(map(_is_label, cells)), default=[""] * width)
+    return [name.lstrip("# ") for name in names], body
 
 
 def _is_label(cell: str) -> bool:
     return bool(_LABEL.match(cell)) and not _MISSING.fullmatch(cell)
 
 
+def _are_whole(cells: list[str]) -> bool:
+    return all(cell.lstrip("-").isdigit() for cell in cells)
+
+
 def _is_heading(cells: list[str], typical: list[str]) -> bool:
+    """A row of data with a slip in it must not pass for one, and so be lost."""
+    if _is_label(cells[0]) and cells[0][0] == "#":
+        return True
     if len(cells) != len(typical):
-        return any(re.search(r"#|[^\W\deE]", cell) for cell in cells)
+        return any(re.search(r"[^\W\deE]", cell) for cell in cells)
     # pandas numbers the columns that have no names.
     numbered = cells[1:] if cells[0] == "" else cells
     if numbered == list(map(str, range(len(numbered)))):
-        return cells[0] == "" or not all(cell.lstrip("-").isdigit() for cell in typical)
-    return any(_is_label(a) and not _is_label(b) for a, b in zip(cells, typical, strict=True))
+        return cells[0] == "" or not _are_whole(typical)
+    above_numbers = [a for a, b in zip(cells, typical, strict=True) if b and not _is_label(b)]
+    if any(map(_NUMBER.fullmatch, above_numbers)):
+        is_padded = "" in above_numbers[1:]
+        in_place_of_number = _is_label(cells[0]) and not _is_label(typical[0])
+        return cells[0].lower() in ("t", "time", "date") or (in_place_of_number and is_padded)
+    return not any(above_numbers) or not all(map(_MISSING.fullmatch, above_numbers))
 
 
 def _numbers(column: tuple[str, ...], rows: list[_Row], where: str) -> Floats:
@@ -125,7 +152,7 @@ def _numbers(column: tuple[str, ...], rows: list[_Row], where: str) -> Floats:
             values[index] = float(cell)
         except ValueError:
             if not _MISSING.fullmatch(cell):
-                raise refusal(index, "which is not a plain number") from None
+                raise refusal(index, "which is not a plain number such as -1280.5") from None
     if not (finite := np.isfinite(values)).all():
         raise refusal(int(finite.argmin()), "a missing or infinite value")
     return values
