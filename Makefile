@@ -57,6 +57,6 @@ node_modules/.stamp: package-lock.json
 	npm ci --ignore-scripts --no-audit --no-fund
 	touch $@
 
-$(ASSETS): node_modules/.stamp $(shell find web)
+$(ASSETS): node_modules/.stamp $(shell find web) $(wildcard wgsl/*.py)
 	npm run --silent build
 	touch $@

@@ -1,16 +1,17 @@
 """Real browsers, served folders and built sites, for any test that needs them."""
 
 import os
-import shutil
 import subprocess
-import threading
 from contextlib import ExitStack
+from functools import cache, partial
 from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
+from playwright.sync_api import sync_playwright
 
-from site_builder.serve import HOST, Server
+from harness.browser import launch, provide_vulkan, serving
+from site_builder.serve import HOST
 
 os.environ["GABORLAB_OFFLINE"] = "1"
 # Backends are compared step for step, and a GPU's rounding can move a threshold's crossing.
@@ -20,16 +21,11 @@ ROOT = Path(__file__).parent.parent
 DATA_FILES = {"olshausen": "IMAGES.mat", "cifar10": "cifar-10-batches-bin/data_batch_1.bin"}
 # Long enough for a loaded machine; only a failing test waits it out.
 TIMEOUT_MS = 90_000
-OFFLINE = [
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--no-proxy-server",
-    f"--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE {HOST}",
-]
 
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "needs_data(*names): skip unless these data sets are here")
+    provide_vulkan()
 
 
 def pytest_runtest_setup(item):
@@ -43,16 +39,14 @@ def pytest_runtest_setup(item):
 def serve_folder(tmp_path_factory):
     """serve_folder(folder) is the folder's address, under a sub-path, with a final slash."""
     root = tmp_path_factory.mktemp("served")
-    with Server(root, 0) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
+    with serving(root) as address:
 
         def serve(folder):
             name = f"sub-path-{len(list(root.iterdir()))}"
             (root / name).symlink_to(Path(folder).resolve())
-            return f"{server.url}{name}/"
+            return f"{address}{name}/"
 
         yield serve
-        server.shutdown()
 
 
 @pytest.fixture(scope="session")
@@ -75,22 +69,8 @@ def build_pages(tmp_path_factory):
 @pytest.fixture(scope="session")
 def chromium():
     """chromium(webgpu) is a browser, started when it is first asked for."""
-    from playwright.sync_api import sync_playwright
-
-    executable = shutil.which("chromium")
-    assert executable, "The browser tests need `chromium` on PATH."
-    browsers = {}
     with sync_playwright() as playwright:
-
-        def browser(webgpu):
-            if webgpu not in browsers:
-                flags = OFFLINE + ["--enable-unsafe-webgpu"] * webgpu
-                browsers[webgpu] = playwright.chromium.launch(
-                    executable_path=executable, args=flags
-                )
-            return browsers[webgpu]
-
-        yield browser
+        yield cache(partial(launch, playwright))
 
 
 @pytest.fixture

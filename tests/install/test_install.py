@@ -35,10 +35,15 @@ def test_two_commands_turn_photographs_into_a_site(
         environment["PATH"] = str(programs)
     run(programs / "pip", "install", "--quiet", source)
 
+    (packages,) = (tmp_path / "env").glob("lib/python3*/site-packages")
+    assert not (packages / "runs").exists()
+    files = [file for file in packages.rglob("*") if file.is_file()]
+    assert sum(file.stat().st_size for file in files) < 400e6
+
+    (tmp_path / "runs.py").write_text("raise SystemExit('The user’s own runs.py was imported.')")
     (tmp_path / "photos").mkdir()
     for name in ("camera", "chelsea", "grass"):
         Image.open(PHOTOGRAPHS / f"{name}.png").save(tmp_path / "photos" / f"{name}.jpg")
-    # The folder has the name of one of our packages, as many users' will.
     small = ("--set", "patches=20000", "--set", "dims=32", "--set", "steps=50")
     run(programs / "gaborlab", "run", "fastica", "--images", "photos", *small, "--out", "runs/mine")
     run(programs / "gaborlab", "site", "--runs", "runs")
