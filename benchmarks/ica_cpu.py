@@ -36,7 +36,7 @@ def median_r2(basis: Floats) -> str:
 def fastica(patches: Floats) -> None:
     z = principal_components(patches).space(DIMS).project(patches)
     backend, method = open_backend("numpy"), configure("fastica", {})
-    w, u = method.start(z), np.empty_like(z)
+    w, u = method.start(z, method.first_units(z.shape[1])), np.empty_like(z)
     floor, _ = timed(lambda: np.matmul(z, w.T, out=u).T @ z, repeats=10)
     with backend.session():
         for time in range(20):
@@ -61,7 +61,7 @@ def pursuit(patches: Floats) -> None:
     space = principal_components(patches).space(DIMS)
     z, method = space.project(patches), configure("pursuit", {})
     ours = train_on(method, z)
-    length, starts = int(ours.steps[-1]), method.start(z).starts
+    length, starts = int(ours.steps[-1]), method.start(z, method.first_units(z.shape[1])).starts
     counts = [0]
 
     class Enough(Exception):

@@ -12,8 +12,8 @@ from playwright.sync_api import Page
 
 from benchmarks.browser import visiting
 from benchmarks.live_plain import plain_bundle
-from benchmarks.live_runs import DEMO, browser_request
-from gaborlab.methods import configure
+from gaborlab.methods import PLANS, configure
+from wgsl import compile_objective
 from wgsl.plans import bundle
 
 ROOT = Path(__file__).parents[1]
@@ -55,8 +55,14 @@ def engine_page() -> Iterator[Page]:
 
 
 def measure(page: Page, plans: dict[str, Any], count: int, dims: int) -> Any:
-    method = configure("gradient-pursuit", DEMO | {"patches": count, "dims": dims, "tolerance": 0})
-    values = {"bundle": plans, "request": browser_request(method), "count": count, "dims": dims}
+    method = configure("gradient-pursuit", {"patches": count, "dims": dims, "tolerance": 0})
+    request = {
+        "method": method.name,
+        "objective": compile_objective(method.objective).wgsl,
+        "starts": method.first_units(dims),
+        "settings": method.plan_settings,
+    }
+    values = {"bundle": plans, "request": request, "count": count, "dims": dims}
     return page.evaluate(MEASURE, json.dumps(values, default=lambda array: array.ravel().tolist()))
 
 
@@ -65,7 +71,9 @@ def main() -> None:
     print("|---|---|---|---|---|---|")
     with engine_page() as page:
         for count, dims in SIZES:
-            ours, plain = (measure(page, plans(), count, dims) for plans in (bundle, plain_bundle))
+            ours, plain = (
+                measure(page, plans, count, dims) for plans in (bundle(PLANS), plain_bundle())
+            )
             print(
                 f"| {count:,} × {dims} | {ours['name']} | {ours['start']:.0f} | {ours['step']:.2f} "
                 f"| {plain['step']:.2f} | {plain['step'] / ours['step']:.1f} |"

@@ -1,5 +1,7 @@
 """The `gaborlab` command."""
 
+import io
+import logging
 import sys
 
 import click
@@ -31,6 +33,12 @@ def gaborlab() -> None:
 
 def main() -> None:
     """Runs the command, and turns whatever a user can cause into a line or two."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # Piped output on Windows has a code page that lacks Greek.
+        sys.stdout.reconfigure(errors="backslashreplace")
+    notes = logging.getLogger("gaborlab")
+    notes.setLevel(logging.INFO)
+    notes.addHandler(logging.StreamHandler())
     try:
         gaborlab(standalone_mode=False)
         return

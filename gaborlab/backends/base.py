@@ -3,11 +3,12 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
-from typing import Any, ClassVar, TypeAlias, TypeVar
+from typing import Any, ClassVar, NamedTuple, TypeAlias, TypeVar
 
 from numpy.linalg import LinAlgError
 
 from gaborlab.common.arrays import Array, Namespace
+from gaborlab.common.refusal import Refusal
 
 S = TypeVar("S")
 
@@ -15,9 +16,27 @@ Sums: TypeAlias = Callable[..., tuple[Array, ...]]
 Program: TypeAlias = Callable[..., Any]
 
 
+class Unsupported(Refusal):
+    """Why a backend cannot do a job, as a clause. Another may still be able to."""
+
+
+class Snapshot(NamedTuple):
+    """Where a plan's run stands."""
+
+    step: int
+    found: int
+    diverged: bool
+    iterations: Array
+    converged: Array
+    units: Array
+    filters: Array
+    """The same as `units`, for a method whose filters are its basis functions."""
+
+
 class Backend(ABC):
     name: ClassVar[str]
     xp: Namespace
+    on_gpu = False
 
     # For methods.
 

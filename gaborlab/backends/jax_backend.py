@@ -2,15 +2,15 @@
 
 import dataclasses
 import os
-from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 import jax
 import jax.numpy as jnp
 import numpy as np
 
-from gaborlab.backends.base import Backend, Program, S, Sums
+from gaborlab.backends.base import Backend, Program, S, Sums, Unsupported
 from gaborlab.common.arrays import Array
 from wgsl import compile_objective
 
@@ -41,8 +41,11 @@ class JaxBackend(Backend):
     def __init__(self) -> None:
         # By default JAX claims most of the GPU's memory, and a second worker would find none.
         os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")
-        self._device = jax.devices()[0]
-        self._on_gpu = self._device.platform == "gpu"
+        try:
+            self._device = jax.devices()[0]
+        except RuntimeError as error:
+            raise Unsupported(f"it cannot open its device: {str(error).splitlines()[0]}") from None
+        self.on_gpu = self._device.platform == "gpu"
 
     def patch_mean(self, sums: Sums, *arrays: Array, slow: bool = False) -> tuple[Array, ...]:
         count, arrays = len(arrays[0]), tuple(array.astype(jnp.float32) for array in arrays)
@@ -74,16 +77,22 @@ class JaxBackend(Backend):
         return array.at[index].set(value)
 
     def hardware(self) -> str:
-        return str(self._device.device_kind) if self._on_gpu else "CPU, through XLA"
+        return str(self._device.device_kind) if self.on_gpu else "CPU, through XLA"
 
-    def session(self) -> AbstractContextManager[object]:
-        # NVIDIA's default rounds the inputs of every product, which would ruin orthonormality.
-        precision: AbstractContextManager[object] = jax.default_matmul_precision("highest")
-        return precision
+    @contextmanager
+    def session(self) -> Iterator[None]:
+        try:
+            # NVIDIA's default rounds the inputs of every product, which would ruin orthonormality.
+            with jax.default_matmul_precision("highest"):
+                yield
+        except jax.errors.JaxRuntimeError as error:
+            if "RESOURCE_EXHAUSTED" not in str(error):
+                raise
+            raise Unsupported("the GPU ran out of memory. Lower patches, units or batch") from None
 
     def load(self, data: Any, light: bool) -> Any:
         loaded = jax.device_put(data)
-        return loaded.astype(jnp.float16) if light and self._on_gpu else loaded
+        return loaded.astype(jnp.float16) if light and self.on_gpu else loaded
 
     def stack(self, states: Sequence[Any]) -> Any:
         return jax.device_put(jax.tree.map(lambda *leaves: np.stack(leaves), *states))
@@ -114,7 +123,7 @@ class JaxBackend(Backend):
             return jax.tree.map(lambda leaf: jnp.expand_dims(leaf, 0), result)
 
         options = _AS_GRAPH if first.has_many_small_products else _AS_GRAPH | _UNTUNED
-        return jax.jit(run_stack, compiler_options=options if self._on_gpu else None)
+        return jax.jit(run_stack, compiler_options=options if self.on_gpu else None)
 
 
 def _sum_in_blocks(sums: Sums, arrays: tuple[Array, ...]) -> tuple[Array, ...]:

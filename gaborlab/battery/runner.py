@@ -1,10 +1,10 @@
 """Runs what a battery's folder still lacks."""
 
 import time
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +18,8 @@ from gaborlab.common.refusal import Refusal
 from gaborlab.common.threads import usable_cores
 from gaborlab.data.image_set import ImageSet
 from gaborlab.data.sources import load_images
-from gaborlab.store import check_destination, is_run, read_record, save
+from gaborlab.store import FORMS, check_destination, encode, is_run, load_run, read_record, save
+from gaborlab.training.choice import quickest_first
 from gaborlab.training.job import Job
 from gaborlab.training.reproduction import with_every_knob
 
@@ -38,20 +39,23 @@ class Outcome:
     failed: dict[str, str] = field(default_factory=dict)
     """With the cause."""
     not_started: list[str] = field(default_factory=list)
+    backends: Counter[str] = field(default_factory=Counter)
+    """How many runs each backend trained."""
 
 
 def run_battery(
     jobs: Sequence[Job],
     out: Path,
     *,
-    backend: str = "numpy",
+    backend: str = "auto",
     processes: int | None = None,
     scheduler: str | None = None,
     time_limit: float = float("inf"),
 ) -> Outcome:
     """No run starts after `time_limit` seconds; those under way finish."""
     deadline = time.monotonic() + time_limit
-    if not scheduler:
+    # A cluster may have JAX where this machine does not.
+    if not (scheduler and backend == "jax"):
         require_backend(backend)
     images = {source: load_images(source) for source in dict.fromkeys(job.source for job in jobs)}
     with _sole_use(out):
@@ -59,12 +63,17 @@ def run_battery(
         outcome = Outcome(already_done=sorted(done))
         queue = deque(schedule.stacks((j for j in jobs if j.name not in done), backend == "jax"))
         if queue:
-            cores = usable_cores() if backend == "numpy" else min(usable_cores(), _KEEP_A_GPU_BUSY)
-            count = min(len(queue), processes or cores)
+            count = min(len(queue), processes or _useful_processes(jobs, backend))
             with closing(_workers(count, scheduler, images, backend)) as workers:
                 _drain(queue, workers, out, deadline, outcome)
         outcome.not_started = [job.name for stack in queue for job in stack]
     return outcome
+
+
+def _useful_processes(jobs: Sequence[Job], backend: str) -> int:
+    if backend == "auto":
+        backend = next(quickest_first(max(jobs, key=lambda job: schedule.cost([job])).method, 1))
+    return usable_cores() if backend == "numpy" else min(usable_cores(), _KEEP_A_GPU_BUSY)
 
 
 def _workers(
@@ -89,6 +98,7 @@ def _sole_use(out: Path) -> Iterator[None]:
 
 
 def _is_done(job: Job, folder: Path, images: ImageSet) -> bool:
+    """A run that holds less than is now to be kept is not. New tags are simply written in."""
     if not is_run(folder):
         check_destination(folder)
         return False
@@ -100,7 +110,15 @@ def _is_done(job: Job, folder: Path, images: ImageSet) -> bool:
             f"{folder} holds a run that differs from the battery's in: {', '.join(differences)}. "
             "Move it, or give the new one another name."
         )
-    return True
+    if FORMS.index(job.keep) > FORMS.index(record.keep):
+        raise Refusal(
+            f"{folder} is kept as {record.keep}, and keep = {job.keep!r} would lose part of it. "
+            "Move it, or set keep back."
+        )
+    if job.keep == record.keep and job.tags != record.tags:
+        run = load_run(folder)
+        save(encode(replace(run, record=replace(run.record, tags=job.tags)), job.keep), folder)
+    return job.keep == record.keep
 
 
 def _drain(
@@ -132,5 +150,7 @@ def _collect(future: Any, stack: list[Job], out: Path, outcome: Outcome) -> None
     for job, run in zip(stack, encoded, strict=True):
         save(run, out / job.name)
         outcome.trained.append(job.name)
-        if read_record(out / job.name).diverged_at is not None:
+        record = read_record(out / job.name)
+        outcome.backends[record.backend] += 1
+        if record.diverged_at is not None:
             outcome.diverged.append(job.name)

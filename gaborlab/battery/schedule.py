@@ -6,6 +6,7 @@ from dataclasses import asdict
 from fnmatch import fnmatchcase
 
 from gaborlab.common.refusal import Refusal
+from gaborlab.methods.knobs import AUTO
 from gaborlab.training.job import Job
 
 _LARGEST_STACK = 32
@@ -33,9 +34,10 @@ def stacks(jobs: Iterable[Job], share_passes: bool) -> list[list[Job]]:
     """Groups of jobs that advance together. Groups on the same patches are neighbours."""
     groups: dict[Hashable, list[Job]] = {}
     for job in jobs:
-        fixed = [item for item in asdict(job.method).items() if item[0] not in job.method.stackable]
+        knobs, stackable = asdict(job.method).items(), job.method.stackable
+        fixed = [(name, value) for name, value in knobs if name not in stackable or value == AUTO]
         # A shown run trains alone, so that the time in its record is its own.
-        alone = not share_passes or not job.method.stackable or "shown" in job.tags
+        alone = not share_passes or not stackable or "shown" in job.tags
         key = job.name if alone else (job.source, job.method.name, *fixed)
         groups.setdefault(key, []).append(job)
     split = [

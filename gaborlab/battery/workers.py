@@ -20,18 +20,17 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from filelock import FileLock
-from threadpoolctl import threadpool_limits
 
-from gaborlab.backends import open_backend
 from gaborlab.common.refusal import Refusal
-from gaborlab.common.threads import usable_cores
+from gaborlab.common.threads import limit_this_process, usable_cores
 from gaborlab.data.image_set import ImageSet
 from gaborlab.store import encode
-from gaborlab.training.driver import NO_WAITING, Turn
+from gaborlab.training.driver import Turn
 from gaborlab.training.job import Job, execute
 from gaborlab.training.preparation import Preparer
 
 _local_images: dict[str, ImageSet] = {}
+_THREADS_TURN = threading.Lock()
 
 
 class Workers(ABC):
@@ -142,17 +141,16 @@ def _set_up(images: Mapping[str, ImageSet], lifeline: Connection) -> None:
 
 def _train_locally(jobs: Sequence[Job], backend: str, threads: int, lock: Path) -> list[bytes]:
     # Processes that step on one GPU at once get half as much done as those that take turns.
-    turn = FileLock(lock) if backend == "jax" else NO_WAITING
-    return _train(jobs, _local_images[jobs[0].source], backend, threads, turn)
+    return _train(jobs, _local_images[jobs[0].source], backend, threads, FileLock(lock))
 
 
 def _train(
-    jobs: Sequence[Job], images: ImageSet, backend: str, threads: int = 1, turn: Turn = NO_WAITING
+    jobs: Sequence[Job], images: ImageSet, backend: str, threads: int = 1, turn: Turn | None = None
 ) -> list[bytes]:
-    with threadpool_limits(threads):
-        opened = open_backend(backend, threads)
-        runs = execute(jobs, images, opened, _preparer(threading.get_ident()), turn=turn)
-        return [encode(run, job.keep) for job, run in zip(jobs, runs, strict=True)]
+    limit_this_process(threads)
+    preparer = _preparer(threading.get_ident())
+    runs = execute(jobs, images, backend, preparer, turn=turn or _THREADS_TURN, threads=threads)
+    return [encode(run, job.keep) for job, run in zip(jobs, runs, strict=True)]
 
 
 @cache

@@ -19,5 +19,11 @@ def single_threaded_products() -> AbstractContextManager[object]:
 
 
 @cache
+def limit_this_process(threads: int) -> None:
+    """Once and for good: a worker's tasks would race if each set the limit and then restored it."""
+    _controller().limit(limits=threads)
+
+
+@cache
 def _controller() -> ThreadpoolController:
     return ThreadpoolController()

@@ -1,5 +1,6 @@
 """The nine methods, and the one way to set one up from what a user gave."""
 
+import difflib
 from collections.abc import Mapping
 from typing import Any
 
@@ -13,7 +14,7 @@ from gaborlab.methods.fastica import FastIca
 from gaborlab.methods.gradient_pursuit import GradientPursuit
 from gaborlab.methods.hebbian import Hebbian
 from gaborlab.methods.infomax import Infomax
-from gaborlab.methods.knobs import Value, knobs_of
+from gaborlab.methods.knobs import Value, idle_knobs, knobs_of, spell
 from gaborlab.methods.pursuit import Pursuit
 from gaborlab.methods.sparsenet import Sparsenet
 from wgsl import ObjectiveError, compile_objective
@@ -56,10 +57,28 @@ def configure(name: str, given: Mapping[str, object], features: int | None = Non
     if features is None:
         features = values.setdefault("patch_size", kind.patch_size) ** 2
     method = kind(**{**kind.fitting_defaults(values, features), **values})
+    _refuse_idle_knobs(method, values)
     method.check(features)
     if method.longest > _MOST_STEPS:
         raise Refusal(f"That is up to {method.longest:,} steps; the limit is {_MOST_STEPS:,}.")
     return method
+
+
+def _refuse_idle_knobs(method: Method[Any], given: Mapping[str, Value]) -> None:
+    idle = idle_knobs(method, vars(method))
+    # A run's record lists every knob, with the idle ones at their defaults.
+    if all(given.get(knob.name) == knob.default for knob in idle):
+        return
+    for knob in idle:
+        if knob.name in given and knob.only_with:
+            other, needed = knob.only_with
+            remedy = (
+                f"set {other}={spell(needed)}" if needed != "" else f"write it into the {other}"
+            )
+            raise Refusal(
+                f"{knob.name} has no effect beside {other}={spell(getattr(method, other))}. "
+                f"Leave it out, or {remedy}."
+            )
 
 
 def _read_contrast(text: str) -> Value:
@@ -67,5 +86,7 @@ def _read_contrast(text: str) -> Value:
     try:
         compile_objective(expression)
     except ObjectiveError as error:
-        raise Refusal(f"contrast: {error}") from None
+        names = difflib.get_close_matches(expression.lower(), NAMED, n=1, cutoff=0.8)
+        advice = "".join(f" Did you mean {name}?" for name in names)
+        raise Refusal(f"contrast: {error}{advice}") from None
     return expression

@@ -9,7 +9,6 @@ import numpy as np
 
 from gaborlab.backends import Backend
 from gaborlab.common.arrays import Array
-from gaborlab.common.refusal import Refusal
 from gaborlab.methods.base import Summary, View
 from gaborlab.methods.knobs import Value, knob
 from gaborlab.methods.neurons import NeuronMethod, alpha_knob
@@ -40,15 +39,25 @@ class Agf(NeuronMethod[Layer]):
     patches: int = patches_knob(50_000)
     steps: int = steps_knob(3000)
     sequential: bool = knob(False, "Let neurons activate, so that the rest climb their residual.")
-    interval: int = knob(50, "Steps between chances to activate, if sequential.", positive=True)
+    interval: int = knob(
+        50,
+        "Steps between chances to activate, if sequential.",
+        positive=True,
+        only_with=("sequential", True),
+    )
     activation: str = knob(
         "timer",
         "If sequential: at each interval the most useful neuron activates if it is still, or any "
         "whose accumulated utility has passed a threshold.",
         choices=("timer", "threshold"),
+        only_with=("sequential", True),
     )
     initial_norm: float = knob(
-        1e-6, "The threshold is log(1 / initial_norm).", positive=True, high=1
+        1e-6,
+        "The threshold is log(1 / initial_norm).",
+        positive=True,
+        high=1,
+        only_with=("activation", "threshold"),
     )
 
     @classmethod
@@ -59,11 +68,8 @@ class Agf(NeuronMethod[Layer]):
     def check(self, features: int) -> None:
         super().check(features)
         self.refuse_if_flat(self.objective)
-        if self.activation == "threshold" and not self.sequential:
-            raise Refusal("Neurons activate only with sequential=true; set that too.")
 
-    def start(self, z: Array) -> Layer:
-        w = self.first_units(self.dims)
+    def start(self, z: Array, w: Array) -> Layer:
         dormant, target = np.full(self.units, -1, np.int32), np.ones((len(z), 1), np.float32)
         return Layer(w, w, dormant, target, np.zeros(self.units, np.float32))
 

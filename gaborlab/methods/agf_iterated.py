@@ -48,9 +48,13 @@ class AgfIterated(NeuronMethod[Sequence]):
     steps: int = steps_knob(150, "Steps for each neuron.")
     starts: int = knob(8, "Random starts for each neuron; the best is kept.", positive=True)
 
-    def start(self, z: Array) -> Sequence:
+    def first_units(self, features: int) -> Array:
+        return random_directions(self.seed, self.units * self.starts, features)[:: self.starts]
+
+    def start(self, z: Array, units: Array) -> Sequence:
         starts = random_directions(self.seed, self.units * self.starts, self.dims)
         starts = starts.reshape(self.units, self.starts, self.dims)
+        starts[:, 0] = units
         none = np.zeros(self.shape, np.float32)
         per_unit = dict.fromkeys(("utility", "agreement", "residual"), none[:, 0])
         return Sequence(starts[0], starts, np.int32(0), none, none, z, per_unit)

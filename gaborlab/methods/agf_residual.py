@@ -34,7 +34,13 @@ class AgfResidual(NeuronMethod[Network]):
     dims: int = dims_knob(64)
     nonlinearity: str = nonlinearity_knob("relu")
     steps: int = steps_knob(15_000)
-    interval: int = knob(50, "Steps between activations on the timer.", counted=True, positive=True)
+    interval: int = knob(
+        50,
+        "Steps between activations on the timer.",
+        counted=True,
+        positive=True,
+        only_with=("activation", "timer"),
+    )
     activation: str = knob(
         "timer",
         "The most useful neuron activates on a timer, or any whose accumulated utility has passed "
@@ -42,14 +48,17 @@ class AgfResidual(NeuronMethod[Network]):
         choices=("timer", "threshold"),
     )
     initial_norm: float = knob(
-        1e-6, "The threshold is log(1 / initial_norm).", positive=True, high=1
+        1e-6,
+        "The threshold is log(1 / initial_norm).",
+        positive=True,
+        high=1,
+        only_with=("activation", "threshold"),
     )
     joint: int = knob(
         0, "Steps in which all active input and output weights train, after each activation."
     )
 
-    def start(self, z: Array) -> Network:
-        w = self.first_units(self.dims)
+    def start(self, z: Array, w: Array) -> Network:
         zeros = np.zeros(self.units, np.float32)
         return Network(w, np.zeros_like(w), z, np.full(self.units, -1, np.int32), zeros, zeros)
 

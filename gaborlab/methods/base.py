@@ -8,13 +8,13 @@ from typing import Any, ClassVar, Generic, Literal, NamedTuple, TypeVar
 
 import numpy as np
 
-from gaborlab.backends import Backend
+from gaborlab.backends import Backend, Snapshot
 from gaborlab.common.arrays import Array
 from gaborlab.common.random import Stream, integers, random_directions
 from gaborlab.common.refusal import Refusal
 from gaborlab.data.whitening import DEFAULT_FLOOR
 from gaborlab.methods.contrasts import NAMED
-from gaborlab.methods.knobs import Value, knob, knobs_of
+from gaborlab.methods.knobs import AUTO, Value, knob, knobs_of
 from gaborlab.methods.shared_knobs import contrast_knob, dims_knob, patches_knob, units_knob
 from wgsl import compile_objective
 from wgsl.plans import Plan
@@ -95,12 +95,18 @@ class Method(ABC, Generic[State]):
         return [k for k in self.ignored_by_plan() if getattr(self, k) != getattr(kind, k)]
 
     @property
+    def plan_settings(self) -> dict[str, float]:
+        """To a plan, a knob that sets itself is 0."""
+        values = {name: getattr(self, name) for name in (self.plan.settings if self.plan else ())}
+        return {name: 0 if value == AUTO else value for name, value in values.items()}
+
+    @property
     def objective(self) -> str:
         """The expression in u that has the method's `role`."""
         return self.contrast
 
     def first_units(self, features: int) -> Array:
-        """The rows from which every engine starts."""
+        """The rows from which every backend starts."""
         count = self.shape[0]
         if self.starts_from == "identity":
             return np.eye(count, features, dtype=np.float32)
@@ -115,8 +121,12 @@ class Method(ABC, Generic[State]):
         """Refuses knobs that are each in range but do not go together."""
 
     @abstractmethod
-    def start(self, data: Any) -> State:
-        """The first state, in NumPy arrays of 32 bits."""
+    def start(self, data: Any, units: Array) -> State:
+        """The state that has these units, in NumPy arrays of 32 bits."""
+
+    def resume(self, data: Any, snapshot: Snapshot) -> State:
+        """The state that a plan has reached, for `view` and `summary` to measure."""
+        return self.start(data, snapshot.filters)
 
     @abstractmethod
     def step(self, backend: Backend, data: Any, state: State, time: Array) -> State:

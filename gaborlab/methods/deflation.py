@@ -6,16 +6,25 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gaborlab.backends import Backend
+from gaborlab.backends import Backend, Snapshot
 from gaborlab.common.arrays import Array
 from gaborlab.methods.base import OrthogonalMethod, Summary, View, mean_contrast
 from gaborlab.methods.shared_knobs import steps_knob
 from gaborlab.methods.sphere import deflate, normalise
 
 
+class Stride(NamedTuple):
+    """What a unit remembers of its last step: all zeros before the first."""
+
+    size: Array
+    heading: Array
+    rate: Array
+
+
 class Search(NamedTuple):
     w: Array
     """The unit that is climbing."""
+    last: Stride
     age: Array
     """The steps that it has taken."""
     count: Array
@@ -34,19 +43,34 @@ class DeflationMethod(OrthogonalMethod[Search]):
     steps: int = steps_knob(1000, "The most steps for each unit.")
 
     @abstractmethod
-    def climb(self, backend: Backend, z: Array, w: Array, found: Array) -> tuple[Array, Array]:
-        """The unit after one step, and whether it has converged."""
+    def climb(self, backend: Backend, z: Array, search: Search) -> tuple[Array, Stride, Array]:
+        """The unit after one step, that step, and whether it has converged.
 
-    def start(self, z: Array) -> Search:
-        starts = self.first_units(self.dims)
+        A small step is not enough for that: beside a saddle steps are small too, but they grow.
+        """
+
+    def start(self, z: Array, starts: Array) -> Search:
         none, counts = np.int32(0), np.zeros(self.units, np.int32)
-        return Search(starts[0], none, none, np.zeros_like(starts), starts, counts, counts > 0)
+        last = Stride(np.float32(0), np.zeros_like(starts[0]), np.float32(0))
+        return Search(
+            starts[0], last, none, none, np.zeros_like(starts), starts, counts, counts > 0
+        )
+
+    def resume(self, z: Array, snapshot: Snapshot) -> Search:
+        frozen = np.arange(self.units) < snapshot.found
+        return self.start(z, snapshot.units)._replace(
+            w=snapshot.units[min(snapshot.found, self.units - 1)],
+            count=np.int32(snapshot.found),
+            found=snapshot.units * frozen[:, None],
+            iterations=snapshot.iterations * frozen,
+            converged=snapshot.converged,
+        )
 
     def step(self, backend: Backend, z: Array, search: Search, time: Array) -> Search:
-        w, converged = self.climb(backend, z, search.w, search.found)
+        w, stride, converged = self.climb(backend, z, search)
         # The last unit of a complete basis has nowhere to go.
         converged = converged | (search.count == self.dims - 1)
-        search = search._replace(w=w, age=search.age + 1)
+        search = search._replace(w=w, last=stride, age=search.age + 1)
         # A unit that is not finite stays where the driver will see it.
         done = (converged | (search.age >= self.steps)) & backend.xp.isfinite(w[0])
         return backend.when(done, lambda search: self._freeze(backend, search, converged), search)
@@ -56,6 +80,7 @@ class DeflationMethod(OrthogonalMethod[Search]):
         start = search.starts[backend.xp.minimum(count, self.units - 1)]
         return search._replace(
             w=backend.xp.where(count < self.units, in_complement(backend, start, found), search.w),
+            last=Stride(*map(backend.xp.zeros_like, search.last)),
             age=0 * search.age,
             count=count,
             found=found,

@@ -6,19 +6,8 @@ from gaborlab.backends import Backend
 from gaborlab.common.arrays import Array
 from gaborlab.methods.base import Role
 from gaborlab.methods.sphere import orthonormalise
-from gaborlab.methods.symmetric import SymmetricMethod
+from gaborlab.methods.symmetric import SymmetricMethod, fixed_point
 from wgsl.plans import all_units
-
-
-def fixed_point(backend: Backend, contrast: str, z: Array, w: Array) -> Array:
-    """E[z G′(w·z)] − E[G″(w·z)] w, for one unit or for each row."""
-
-    def sums(z: Array) -> tuple[Array, Array]:
-        slope, curvature = backend.evaluate(contrast, w @ z.T, 1, 2)
-        return slope @ z, curvature.sum(axis=-1, keepdims=True)
-
-    gradient, curvature = backend.patch_mean(sums, z)
-    return gradient - curvature * w
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -3,12 +3,13 @@
 from dataclasses import dataclass
 
 from gaborlab.backends import Backend
-from gaborlab.common.arrays import Array
-from gaborlab.methods.deflation import DeflationMethod
+from gaborlab.common.arrays import Array, Namespace
+from gaborlab.methods.deflation import DeflationMethod, Search, Stride
 from gaborlab.methods.knobs import knob
 from gaborlab.methods.shared_knobs import rate_knob, steps_knob
 from gaborlab.methods.sphere import deflate, lengths, normalise, tangent
 from wgsl.plans import deflation
+from wgsl.plans.deflation import AUTO_RATE
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -21,7 +22,7 @@ class GradientPursuit(DeflationMethod):
     keeps_histograms = True
 
     steps: int = steps_knob(3000, "The most steps for each unit.")
-    rate: float = rate_knob(0.3)
+    rate: float = rate_knob(0.3, can_be_auto=True)
     tolerance: float = knob(
         1e-3,
         "A unit is done when the part of its gradient that can move it is below this share.",
@@ -33,7 +34,8 @@ class GradientPursuit(DeflationMethod):
         choices=("iterate", "gradient"),
     )
 
-    def climb(self, backend: Backend, z: Array, w: Array, found: Array) -> tuple[Array, Array]:
+    def climb(self, backend: Backend, z: Array, search: Search) -> tuple[Array, Stride, Array]:
+        xp, w, found, last = backend.xp, search.w, search.found, search.last
         (gradient,) = backend.patch_mean(
             lambda z: (backend.evaluate(self.contrast, z @ w, 1)[0] @ z,), z
         )
@@ -41,5 +43,23 @@ class GradientPursuit(DeflationMethod):
             # The found units pull hard, and would amplify any rounding error in their direction.
             w = deflate(w, found)
         ascent = tangent(w, deflate(gradient, found))
-        converged = lengths(backend.xp, ascent) < self.tolerance * lengths(backend.xp, gradient)
-        return normalise(backend.xp, w + self.rate * ascent), converged
+        size = lengths(xp, ascent)
+        converged = (size < self.tolerance * lengths(xp, gradient)) & (size <= last.size)
+        rate: Array = self.rate
+        if isinstance(rate, str):
+            rate = _own_rate(xp, ascent, size, last)
+            # On a kink the gradient never vanishes, but the steps across it do.
+            converged = converged | (rate * size < AUTO_RATE["SMALLEST_ANGLE"])
+            # A long step may have landed on the top, and the last unit's ascent is only rounding.
+            rate = xp.where(converged | (search.count == self.dims - 1), 0, rate)
+        stride = Stride(size, ascent, xp.asarray(rate, size.dtype))
+        return normalise(xp, w + rate * ascent), stride, converged
+
+
+def _own_rate(xp: Namespace, ascent: Array, size: Array, last: Stride) -> Array:
+    """It falls when the gradient turns back, and otherwise grows."""
+    size = xp.maximum(size, 1e-30)
+    change = xp.where(ascent @ last.heading < 0, AUTO_RATE["SLOWER"], AUTO_RATE["FASTER"])
+    carried = last.rate * change.astype(size.dtype)
+    rate = xp.where(last.rate > 0, carried, AUTO_RATE["FIRST_ANGLE"] / size)
+    return xp.minimum(rate, AUTO_RATE["LARGEST_ANGLE"] / size)

@@ -6,7 +6,7 @@ from gaborlab.backends import Backend
 from gaborlab.common.arrays import Array
 from gaborlab.methods.contrasts import NAMED
 from gaborlab.methods.shared_knobs import batch_knob, contrast_knob, rate_knob, steps_knob
-from gaborlab.methods.sphere import orthonormalise
+from gaborlab.methods.sphere import directions, orthonormalise
 from gaborlab.methods.symmetric import SymmetricMethod
 from wgsl.plans import all_units
 
@@ -16,11 +16,12 @@ class Hebbian(SymmetricMethod):
     name = "hebbian"
     title = "Nonlinear Hebbian learning"
     time_label = "minibatch steps"
+    still_below = 1e-3
     plan = all_units.hebbian()
 
     contrast: str = contrast_knob(NAMED["kurtosis"], counted=False)
     steps: int = steps_knob(20_000)
-    rate: float = rate_knob(0.01)
+    rate: float = rate_knob(0.01, can_be_auto=True)
     batch: int = batch_knob(10_000)
 
     def step(self, backend: Backend, z: Array, w: Array, time: Array) -> Array:
@@ -28,7 +29,12 @@ class Hebbian(SymmetricMethod):
             return (backend.evaluate(self.contrast, w @ z.T, 1)[0] @ z,)
 
         (gradient,) = backend.patch_mean(sums, self.minibatch(backend, z, self.batch, time))
-        return orthonormalise(backend, w + self.rate * gradient)
+        rate: Array = self.rate
+        if isinstance(rate, str):
+            # A typical unit's step has a fixed length.
+            gradient = directions(backend.xp, gradient.ravel()).reshape(w.shape)
+            rate = all_units.HEBBIAN_STEP * len(w) ** 0.5
+        return orthonormalise(backend, w + rate * gradient)
 
     @property
     def working_floats(self) -> int:

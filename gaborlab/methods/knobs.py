@@ -3,6 +3,7 @@
 import dataclasses
 import math
 import numbers
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias, TypeVar
 
@@ -10,6 +11,8 @@ from gaborlab.common.refusal import Refusal
 
 Value: TypeAlias = bool | int | float | str
 V = TypeVar("V", bool, int, float, str)
+
+AUTO = "auto"
 
 _LARGEST_COUNT = 2**31 - 1
 _TRUTH = {"true": True, "yes": True, "on": True, "1": True}
@@ -29,6 +32,9 @@ class Knob:
     high: float = _LARGEST_COUNT
     positive: bool = False
     choices: tuple[str, ...] = ()
+    can_be_auto: bool = False
+    only_with: tuple[str, Value] | None = None
+    """The value that another knob must have for this one to have any effect."""
     acts_on: Literal["images", "inputs", "objective", "step"] = "step"
     """The inputs are the samples and the start. A plan honours a step's knob only by reading it."""
     label: str = ""
@@ -49,6 +55,8 @@ class Knob:
             if self.choices and given not in self.choices:
                 raise self._refusal(f"one of {', '.join(self.choices)}", given)
             return given
+        if self.can_be_auto and str(given).strip().lower() == AUTO:
+            return AUTO
         return self._read_number(given)
 
     def _read_number(self, given: object) -> int | float:
@@ -56,7 +64,9 @@ class Knob:
         low = 1 if whole and self.positive else self.low
         kind = "a whole number" if whole else "a number"
         start = "above 0 and up" if self.positive and not whole else f"from {low:g}"
-        refusal = self._refusal(f"{kind} {start} to {self.high:,}", given)
+        refusal = self._refusal(
+            f"{kind} {start} to {self.high:,}{', or auto' * self.can_be_auto}", given
+        )
         if isinstance(given, bool) or not isinstance(given, str | numbers.Real):
             raise refusal
         try:
@@ -87,3 +97,12 @@ def knobs_of(method: Any) -> list[Knob]:
 def spell(value: Value) -> str:
     """A value as it is typed after `--set`."""
     return str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def idle_knobs(method: Any, values: Mapping[str, Value]) -> list[Knob]:
+    """Those of a method, or of its class, that have no effect beside these values."""
+    return [
+        knob
+        for knob in knobs_of(method)
+        if knob.only_with and values[knob.only_with[0]] != knob.only_with[1]
+    ]

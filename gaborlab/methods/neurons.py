@@ -17,7 +17,15 @@ _RIDGE = 1e-4
 
 def nonlinearity_knob(default: str) -> str:
     help = "The shape of σ: |u|^α, relu(u)^α or sign(u)|u|^α."
-    return knob(default, help, r"\sigma", counted=True, choices=tuple(_POWERS), acts_on="objective")
+    return knob(
+        default,
+        help,
+        r"\sigma",
+        counted=True,
+        choices=tuple(_POWERS),
+        acts_on="objective",
+        only_with=("contrast", ""),
+    )
 
 
 def alpha_knob(default: float) -> float:
@@ -29,6 +37,7 @@ def alpha_knob(default: float) -> float:
         positive=True,
         high=8,
         acts_on="objective",
+        only_with=("contrast", ""),
     )
 
 

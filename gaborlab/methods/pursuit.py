@@ -6,9 +6,10 @@ from functools import partial
 from gaborlab.backends import Backend
 from gaborlab.common.arrays import Array
 from gaborlab.methods.base import Role
-from gaborlab.methods.deflation import DeflationMethod, in_complement
-from gaborlab.methods.fastica import fixed_point
+from gaborlab.methods.deflation import DeflationMethod, Search, Stride, in_complement
 from gaborlab.methods.knobs import knob
+from gaborlab.methods.sphere import turning
+from gaborlab.methods.symmetric import fixed_point
 from wgsl.plans import deflation
 
 
@@ -24,9 +25,9 @@ class Pursuit(DeflationMethod):
         1e-6, "A unit is done when 1 − |cos| of its step is below this.", counted=True, high=1
     )
 
-    def climb(self, backend: Backend, z: Array, w: Array, found: Array) -> tuple[Array, Array]:
+    def climb(self, backend: Backend, z: Array, search: Search) -> tuple[Array, Stride, Array]:
+        w, found, last = search.w, search.found, search.last
         update = backend.outside(found, partial(fixed_point, backend, self.contrast), z, w)
         moved = in_complement(backend, update, found)
-        # Half the squared chord is 1 − |cos|, without the cancellation.
-        chord = moved - backend.xp.sign(moved @ w) * w
-        return moved, chord @ chord / 2 < self.tolerance
+        size = turning(backend.xp, w, moved)
+        return moved, last._replace(size=size), (size < self.tolerance) & (size <= last.size)

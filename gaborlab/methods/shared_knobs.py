@@ -44,9 +44,17 @@ def batch_knob(default: int) -> int:
     return knob(default, help, "B", positive=True, label="Batch size", live_high=100_000)
 
 
-def rate_knob(default: float, help: str = "Learning rate.") -> float:
-    advice = "Too low is slow; too high never settles."
-    return knob(default, help, r"\eta", counted=True, positive=True, advice=advice, live_high=1e4)
+def rate_knob(default: float, help: str = "Learning rate.", can_be_auto: bool = False) -> float:
+    return knob(
+        default,
+        help + " With auto it sets itself, whatever the scale of G." * can_be_auto,
+        r"\eta",
+        counted=True,
+        positive=True,
+        can_be_auto=can_be_auto,
+        advice="Too low is slow; too high never settles.",
+        live_high=1e4,
+    )
 
 
 def anneal_knob() -> bool:

@@ -31,6 +31,8 @@ from gaborlab.methods.sphere import normalise
 from wgsl import compile_objective
 from wgsl.plans import sparsenet
 
+_HOMEOSTASIS = ("homeostasis", True)
+
 
 class Dictionary(NamedTuple):
     basis: Array
@@ -55,14 +57,14 @@ class Sparsenet(Method[Dictionary]):
         "Variance of the pixel noise.",
         r"\sigma_n^2",
         counted=True,
-        positive=True,
+        low=1e-6,
         live_high=1e4,
     )
     beta: float = knob(
         2.2, "Strength of the prior.", r"\beta", counted=True, positive=True, live_high=1e4
     )
     sigma: float = knob(
-        0.316, "Scale of the prior.", r"\sigma", counted=True, positive=True, live_high=1e4
+        0.316, "Scale of the prior.", r"\sigma", counted=True, low=1e-6, live_high=1e4
     )
     rate: float = rate_knob(1.0)
     inference_steps: int = knob(
@@ -81,18 +83,23 @@ class Sparsenet(Method[Dictionary]):
     batch: int = batch_knob(100)
     anneal: bool = anneal_knob()
     homeostasis: bool = knob(False, "Adapt each gain to its coefficient's variance.")
-    variance_goal: float = knob(0.1, "The variance that homeostasis aims for.", positive=True)
-    variance_rate: float = knob(0.001, "Each patch's share in the running variance.", high=1)
-    gain_rate: float = knob(0.02, "The exponent of each change of gain.", high=1)
+    variance_goal: float = knob(
+        0.1, "The variance that homeostasis aims for.", positive=True, only_with=_HOMEOSTASIS
+    )
+    variance_rate: float = knob(
+        0.001, "Each patch's share in the running variance.", high=1, only_with=_HOMEOSTASIS
+    )
+    gain_rate: float = knob(
+        0.02, "The exponent of each change of gain.", high=1, only_with=_HOMEOSTASIS
+    )
 
     @classmethod
     def fitting_defaults(cls, given: Mapping[str, Any], features: int) -> dict[str, Value]:
         weight = "beta" if given.get("homeostasis") else cls.prior_weight
         return {"units": features, "prior_weight": weight}
 
-    def start(self, patches: PatchGrid) -> Dictionary:
+    def start(self, patches: PatchGrid, basis: Array) -> Dictionary:
         ones = np.ones(self.units, np.float32)
-        basis = self.first_units(len(patches.down))
         return Dictionary(basis, ones, self.variance_goal * ones)
 
     def step(

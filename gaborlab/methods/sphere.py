@@ -33,6 +33,12 @@ def turn(xp: Namespace, units: Array, gradient: Array, angle: Array) -> Array:
     return normalise(xp, xp.cos(angle) * units + xp.sin(angle) * heading)
 
 
+def turning(xp: Namespace, before: Array, after: Array) -> Array:
+    """1 − |cos| between unit vectors, as half the squared chord, which does not cancel."""
+    chord = after - xp.sign((after * before).sum(axis=-1, keepdims=True)) * before
+    return (chord * chord).sum(axis=-1) / 2
+
+
 def deflate(vector: Array, found: Array) -> Array:
     """The part of a vector that is orthogonal to rows that are orthonormal or zero."""
     return vector - (found @ vector) @ found

@@ -1,28 +1,51 @@
 """The frame of the methods that move all their units at once and keep them orthonormal."""
 
 from dataclasses import dataclass
+from typing import ClassVar
 
 import numpy as np
 
-from gaborlab.backends import Backend
+from gaborlab.backends import Backend, Snapshot
 from gaborlab.common.arrays import Array
-from gaborlab.methods.base import CURVE_PATCHES, OrthogonalMethod, View, mean_contrast
+from gaborlab.methods.base import CURVE_PATCHES, OrthogonalMethod, Summary, View, mean_contrast
 from gaborlab.methods.shared_knobs import steps_knob
+from gaborlab.methods.sphere import orthonormalise, turning
+
+
+def fixed_point(backend: Backend, contrast: str, z: Array, w: Array) -> Array:
+    """E[z G′(w·z)] − E[G″(w·z)] w, for one unit or for each row."""
+
+    def sums(z: Array) -> tuple[Array, Array]:
+        slope, curvature = backend.evaluate(contrast, w @ z.T, 1, 2)
+        return slope @ z, curvature.sum(axis=-1, keepdims=True)
+
+    gradient, curvature = backend.patch_mean(sums, z)
+    return gradient - curvature * w
 
 
 @dataclass(frozen=True, kw_only=True)
 class SymmetricMethod(OrthogonalMethod[Array]):
+    still_below: ClassVar[float] = 1e-4
+    """A unit has converged if a fixed-point step would turn it by less than this 1 − |cos|."""
+
     steps: int = steps_knob(500)
 
-    def start(self, z: Array) -> Array:
-        rows = self.first_units(self.dims)
+    def start(self, z: Array, rows: Array) -> Array:
         left, _, right = np.linalg.svd(rows.astype(np.float64), full_matrices=False)
         return (left @ right).astype(np.float32)
+
+    def resume(self, z: Array, snapshot: Snapshot) -> Array:
+        return snapshot.units
 
     def view(self, backend: Backend, z: Array, w: Array) -> View:
         return View(
             w, {"objective": mean_contrast(backend, self.contrast, z[:CURVE_PATCHES], w).mean()}
         )
+
+    def summary(self, backend: Backend, z: Array, w: Array) -> Summary:
+        # Unlike a gradient step, this one does not shrink with the rate or the scale of G.
+        moved = orthonormalise(backend, fixed_point(backend, self.contrast, z, w))
+        return Summary({"converged": turning(backend.xp, w, moved) < self.still_below})
 
     @property
     def longest(self) -> int:

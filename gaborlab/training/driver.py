@@ -1,38 +1,27 @@
 """Takes methods through their steps: checkpoints, progress and divergence."""
 
+import logging
 import time
 from collections.abc import Sequence
 from contextlib import AbstractContextManager, nullcontext
-from dataclasses import dataclass, field
-from typing import Any, NamedTuple, TypeAlias
+from dataclasses import dataclass, field, replace
+from typing import Any, TypeAlias
 
 import numpy as np
 
-from gaborlab.backends import Backend, open_backend
+from gaborlab.backends import Unsupported, require_backend
 from gaborlab.common.arrays import Array
 from gaborlab.common.progress import Progress
-from gaborlab.methods.base import Method, Summary, View
+from gaborlab.common.refusal import Refusal
+from gaborlab.data.patches import PatchGrid
+from gaborlab.methods.base import Method, View
 from gaborlab.training import checkpoints
+from gaborlab.training.choice import open_stepper, quickest_first
 from gaborlab.training.result import Training
+from gaborlab.training.stepping import Stepper
 
 Turn: TypeAlias = AbstractContextManager[object]
 NO_WAITING: Turn = nullcontext()
-
-
-class _Timed(NamedTuple):
-    time: Array
-    state: Any
-
-
-class _Report(NamedTuple):
-    time: Array
-    view: View
-    share_done: Array | None
-
-    @property
-    def finite(self) -> bool:
-        values = [self.view.units, *self.view.curves.values()]
-        return all(np.isfinite(value).all() for value in values)
 
 
 @dataclass
@@ -47,103 +36,75 @@ class _Log:
 
 
 def train_on(
-    method: Method[Any], data: Any, backend_name: str = "numpy", progress: Progress | None = None
+    method: Method[Any],
+    data: Any,
+    backend: str = "numpy",
+    progress: Progress | None = None,
+    start: Array | None = None,
 ) -> Training:
     """One run on data that are already in the method's space."""
-    return train_together([method], data, open_backend(backend_name), progress)[0]
+    return train_together([method], data, backend, progress, start=start)[0]
 
 
 def train_together(
     methods: Sequence[Method[Any]],
     data: Any,
-    backend: Backend,
+    backend: str,
     progress: Progress | None = None,
     turn: Turn = NO_WAITING,
+    threads: int | None = None,
+    start: Array | None = None,
 ) -> list[Training]:
     """Runs that differ only in their method's `stackable` knobs, sharing passes over the data.
 
-    Their steps wait for their `turn`; compiling does not, and the wait is not in their time.
+    On a GPU their steps wait for their `turn`; compiling does not, and the wait is not in their
+    time. `start` replaces the method's `first_units`.
     """
-    with backend.session():
-        began = time.perf_counter()
-        stack = _Stack(methods, data, backend)
-        seconds = time.perf_counter() - began
-        with turn:
-            began = time.perf_counter()
-            logs = _follow(stack, progress)
-        summaries = [stack.summary(log.last_finite, index) for index, log in enumerate(logs)]
-        seconds += time.perf_counter() - began
-    return [_training(*run, seconds) for run in zip(logs, summaries, strict=True)]
+    require_backend(backend)
+    features = len(data.down) if isinstance(data, PatchGrid) else data.shape[1]
+    starts = [method.first_units(features) if start is None else start for method in methods]
+    for name in quickest_first(methods[0], threads) if backend == "auto" else [backend]:
+        began, needs_gpu = time.perf_counter(), backend == "auto" and name != "numpy"
+        try:
+            with open_stepper(name, methods, data, starts, threads, needs_gpu) as stepper:
+                waiting = time.perf_counter()
+                with NO_WAITING if name == "numpy" else turn:
+                    began += time.perf_counter() - waiting
+                    logs = _follow(stepper, methods, progress)
+                trainings = [_training(stepper, *run) for run in enumerate(logs)]
+        except Unsupported as error:
+            cause = f"The {name} backend cannot do this run: {error}."
+            if backend == "auto":
+                logging.getLogger("gaborlab").warning("%s Going on with the next.", cause)
+        else:
+            seconds = time.perf_counter() - began
+            return [replace(each, seconds=seconds, backend=name) for each in trainings]
+    raise Refusal(cause)
 
 
-class _Stack:
-    """The compiled programs of runs that advance together."""
-
-    def __init__(self, methods: Sequence[Method[Any]], data: Any, backend: Backend) -> None:
-        def advance(method: Method[Any], data: Any, timed: _Timed, stop: Array) -> _Timed:
-            def unfinished(timed: _Timed) -> Array:
-                share = method.share_done(timed.state)
-                return (timed.time < stop) & (share is None or share < 1)
-
-            def step(timed: _Timed) -> _Timed:
-                return _Timed(timed.time + 1, method.step(backend, data, timed.state, timed.time))
-
-            return backend.repeat_while(unfinished, step, timed)
-
-        def report(method: Method[Any], data: Any, timed: _Timed) -> _Report:
-            view = method.view(backend, data, timed.state)
-            return _Report(timed.time, view, method.share_done(timed.state))
-
-        def summary(method: Method[Any], data: Any, timed: _Timed) -> Summary:
-            return method.summary(backend, data, timed.state)
-
-        starts = [method.start(data) for method in methods]
-        self.count = len(methods)
-        self.longest = max(method.longest for method in methods)
-        self.stops_by_itself = methods[0].share_done(starts[0]) is not None
-        self.start = backend.stack([_Timed(np.int32(0), state) for state in starts])
-        self._backend = backend
-        self._data = backend.load(data, self.count == 1 and methods[0].reads_more_than_it_computes)
-        self._advance, self._report, self._summary = (
-            backend.compile(program, methods) for program in (advance, report, summary)
-        )
-        # A first call compiles.
-        self.reports(self.advance(self.start, 0))
-
-    def advance(self, states: Any, stop: int) -> Any:
-        return self._advance(self._data, states, stop)
-
-    def reports(self, states: Any) -> list[_Report]:
-        return self._backend.unstack(self._report(self._data, states), self.count)
-
-    def summary(self, states: Any, index: int) -> Summary:
-        summary: Summary = self._backend.unstack(self._summary(self._data, states), self.count)[
-            index
-        ]
-        return summary
-
-
-def _follow(stack: _Stack, progress: Progress | None) -> list[_Log]:
-    schedule = checkpoints.candidates if stack.stops_by_itself else checkpoints.log_spaced
-    logs = [_Log() for _ in range(stack.count)]
-    states, now = stack.start, 0
-    for stop in schedule(stack.longest).tolist():
+def _follow(
+    stepper: Stepper, methods: Sequence[Method[Any]], progress: Progress | None
+) -> list[_Log]:
+    schedule = checkpoints.candidates if stepper.stops_by_itself else checkpoints.log_spaced
+    logs, longest = [_Log() for _ in methods], max(method.longest for method in methods)
+    states, now = stepper.start, 0
+    for stop in schedule(longest).tolist():
         before, then = states, now
         # Late checkpoints are far apart, and a progress bar should not wait for them.
         while now < stop:
-            now = min(stop, now + max(stack.longest // 200, 20)) if progress else stop
-            states = stack.advance(states, now)
-            if progress and not stack.stops_by_itself:
-                progress(now / stack.longest)
-        for index, (log, report) in enumerate(zip(logs, stack.reports(states), strict=True)):
+            now = min(stop, now + max(longest // 200, 20)) if progress else stop
+            states = stepper.advance(states, now)
+            if progress and not stepper.stops_by_itself:
+                progress(now / longest)
+        for index, (log, report) in enumerate(zip(logs, stepper.reports(states), strict=True)):
             if log.share_done == 1:
                 continue
             if report.finite:
                 log.last_finite, log.views[int(report.time)] = states, report.view
                 log.share_done = float(report.share_done or 0)
             else:
-                _record_divergence(stack, index, log, before, then, stop)
-        if progress and stack.stops_by_itself:
+                _record_divergence(stepper, index, log, before, then, stop)
+        if progress and stepper.stops_by_itself:
             progress(min(log.share_done for log in logs))
         if all(log.share_done == 1 for log in logs):
             break
@@ -151,23 +112,24 @@ def _follow(stack: _Stack, progress: Progress | None) -> list[_Log]:
 
 
 def _record_divergence(
-    stack: _Stack, index: int, log: _Log, states: Any, good: int, bad: int
+    stepper: Stepper, index: int, log: _Log, states: Any, good: int, bad: int
 ) -> None:
     """Steps are pure, so bisection from the last good checkpoint finds the first bad step."""
     while bad - good > 1:
         middle = (good + bad) // 2
-        trial = stack.advance(states, middle)
-        if stack.reports(trial)[index].finite:
+        trial = stepper.advance(states, middle)
+        if stepper.reports(trial)[index].finite:
             states, good = trial, middle
         else:
             bad = middle
-    log.last_finite, log.views[good] = states, stack.reports(states)[index].view
+    log.last_finite, log.views[good] = states, stepper.reports(states)[index].view
     log.diverged_at, log.share_done = bad, 1
 
 
-def _training(log: _Log, summary: Summary, seconds: float) -> Training:
+def _training(stepper: Stepper, index: int, log: _Log) -> Training:
+    summary = stepper.summary(log.last_finite, index)
     steps = checkpoints.choose(np.array(list(log.views)))
-    views = [log.views[step] for step in steps.tolist()]
+    views = stepper.with_curves({step: log.views[step] for step in steps.tolist()})
     units = np.stack([view.units for view in views])
     signs = checkpoints.continuing_signs(units)
     filters = [view.filters for view in views if view.filters is not None]
@@ -184,5 +146,5 @@ def _training(log: _Log, summary: Summary, seconds: float) -> Training:
         per_unit=dict(sorted(summary.per_unit.items())),
         converged=None if converged is None else bool(converged.all()),
         diverged_at=log.diverged_at,
-        seconds=seconds,
+        hardware=stepper.hardware,
     )

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from gaborlab.backends import Backend, open_backend
+from gaborlab.backends import open_backend, require_backend
 from gaborlab.common.progress import Progress, progress_bar
 from gaborlab.data.data_sets import DATA_SETS
 from gaborlab.data.image_set import ImageSet
@@ -42,16 +42,17 @@ def located(source: str, folder: Path = Path()) -> str:
 def execute(
     jobs: Sequence[Job],
     images: ImageSet,
-    backend: Backend,
+    backend: str,
     preparer: Preparer,
     progress: Progress | None = None,
     turn: Turn = NO_WAITING,
+    threads: int | None = None,
 ) -> list[Run]:
     """The runs of jobs that differ only in their method's `stackable` knobs."""
     methods = [job.method for job in jobs]
     inputs = [preparer.prepare(method, images) for method in methods]
-    trainings = train_together(methods, inputs[0].data, backend, progress, turn)
-    host = backend if backend.name == "numpy" else open_backend("numpy", threads=1)
+    trainings = train_together(methods, inputs[0].data, backend, progress, turn, threads)
+    host = open_backend("numpy", threads)
     runs = []
     for job, prepared, training in zip(jobs, inputs, trainings, strict=True):
         method = job.method
@@ -70,8 +71,8 @@ def execute(
                 "statistics": images.statistics,
                 "preprocessing": list(prepared.preprocessing),
             },
-            backend=backend.name,
-            hardware=backend.hardware(),
+            backend=training.backend,
+            hardware=training.hardware,
             seconds=round(training.seconds, 3),
             shared_with=len(jobs) - 1,
             flops=method.flops(int(training.steps[-1])),
@@ -89,10 +90,11 @@ def execute(
     return runs
 
 
-def run_alone(job: Job, folder: Path, backend_name: str) -> Run:
+def run_alone(job: Job, folder: Path, backend: str) -> Run:
     """Train in this process, with a progress bar, and save."""
     check_destination(folder)
-    backend, images = open_backend(backend_name), load_images(job.source)
+    require_backend(backend)
+    images = load_images(job.source)
     with progress_bar(job.method.name, total=1) as bar:
         (run,) = execute(
             [job], images, backend, Preparer(), lambda share: bar.update(share - bar.n)

@@ -22,10 +22,12 @@ class Training:
     per_unit: dict[str, Array] = field(default_factory=dict)
     """The method's own final measures, K values each."""
     converged: bool | None = None
-    """Whether the stopping rule was met, by every unit; None for a method that has no such rule."""
+    """Whether every unit has converged; None for a method that has no test of it."""
     diverged_at: int | None = None
     """The step at which a value stopped being finite. The checkpoints end before it."""
     seconds: float = 0.0
+    backend: str = ""
+    hardware: str = ""
 
 
 def caveat(diverged_at: int | None, per_unit: dict[str, Array]) -> str | None:
@@ -33,7 +35,9 @@ def caveat(diverged_at: int | None, per_unit: dict[str, Array]) -> str | None:
     if diverged_at is not None:
         return f"diverged at step {diverged_at:,}; the result is the step before. Try a lower rate."
     converged = per_unit.get("converged")
-    if converged is not None and not converged.all():
-        stopped = len(converged) - int(converged.sum())
-        return f"{stopped} of {len(converged)} units ran out of steps before they converged."
-    return None
+    if converged is None or converged.all():
+        return None
+    units = f"{len(converged) - int(converged.sum())} of {len(converged)} units"
+    if "iterations" in per_unit:
+        return f"{units} ran out of steps before they converged."
+    return f"{units} have not converged. They need more steps, or knobs that suit the data."

@@ -45,7 +45,7 @@ def train(
     method: str,
     data: ImageSet | str | PathLike[str] | ArrayLike,
     *,
-    backend: str = "numpy",
+    backend: str = "auto",
     **knobs: object,
 ) -> Trained:
     """Train a method on images, on the name or path of some, or on a samples × features array."""

@@ -55,6 +55,8 @@ def _report(outcome: "Outcome") -> None:
         click.echo(f"{name} diverged, and is stored as such.")
     for name, cause in outcome.failed.items():
         click.echo(f"{name} failed: {cause}", err=True)
+    for backend, count in outcome.backends.items():
+        click.echo(f"{count} ran with {backend}.", err=True)
     click.echo(
         f"{len(outcome.trained)} trained, {len(outcome.already_done)} already done, "
         f"{len(outcome.failed)} failed, {len(outcome.not_started)} not started."

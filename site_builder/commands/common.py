@@ -9,7 +9,10 @@ PATH = click.Path(path_type=Path, readable=False)
 COUNT = click.IntRange(min=1)
 
 backend_option = click.option(
-    "--backend", default="numpy", metavar="numpy|jax", help="Default numpy; jax is for GPUs."
+    "--backend",
+    default="auto",
+    metavar="auto|numpy|jax|webgpu",
+    help="Default auto: the quickest for this job on this machine.",
 )
 
 

@@ -14,6 +14,7 @@ import psutil
 import pytest
 from distributed import Client
 from filelock import FileLock
+from threadpoolctl import threadpool_info
 
 from gaborlab.store import load_run, run_folders
 from tests.command_line import GABORLAB, gaborlab, refusal
@@ -127,6 +128,26 @@ def test_dask_gives_the_same_runs_though_a_worker_is_killed(battery, reference, 
     assert_same_runs(out, reference)
 
 
+def test_a_dask_workers_threads_share_one_blas_limit_and_one_gpu(tmp_path):
+    def blas_threads():
+        pools = threadpool_info()
+        return min(pool["num_threads"] for pool in pools if pool["user_api"] == "blas")
+
+    options = {"dashboard_address": None, "host": "127.0.0.1", "env": {"OPENBLAS_NUM_THREADS": "2"}}
+    (tmp_path / "b.toml").write_text(BATTERY.replace("steps = 3000", "steps = 20"))
+    command = ("battery", tmp_path / "b.toml", "--only", "run[01]", "--out")
+    gaborlab(*command, reference := tmp_path / "reference", "--jobs", 1)
+    with Client(n_workers=1, threads_per_worker=2, **options) as client:
+        address = client.scheduler.address
+        done = gaborlab(*command, tmp_path, "--scheduler", address, "--backend", "webgpu")
+        assert list(client.run(blas_threads).values()) == [1]
+    assert "2 ran with webgpu" in done.stderr
+    for name in ("run0", "run1"):
+        run, expected = load_run(tmp_path / name), load_run(reference / name)
+        np.testing.assert_allclose(run.basis, expected.basis, atol=1e-3)
+        assert run.record.metrics.keys() == expected.record.metrics.keys()
+
+
 def test_failed_and_diverged_runs_do_not_stop_the_others_and_compact_ones_count(tmp_path):
     # Eight-pixel tiles repeat, so no patch has more than 64 independent directions.
     tiles = np.tile(np.random.default_rng(0).random((8, 8)), (8, 8))
@@ -171,3 +192,18 @@ def test_two_batteries_cannot_share_a_folder(battery, tmp_path):
 def test_a_run_with_other_knobs_is_neither_counted_nor_overwritten(reference, tmp_path):
     (tmp_path / "b.toml").write_text(BATTERY.replace("dims = 8", "dims = 9"))
     assert "in: dims" in refusal("battery", tmp_path / "b.toml", "--out", reference)
+
+
+def test_changed_tags_and_forms_are_honoured_and_nothing_is_lost(tmp_path):
+    def run(head, command=gaborlab):
+        (tmp_path / "one.toml").write_text(head + BATTERY.replace("steps = 3000", "steps = 3"))
+        return command(
+            "battery", tmp_path / "one.toml", "--out", tmp_path / "out", "--only", "run0"
+        )
+
+    run('keep = "final"')
+    assert "1 already done" in run('keep = "final"\ntags = ["shown"]').stdout
+    assert load_run(tmp_path / "out/run0").record.tags == ("shown",)
+    assert "1 trained" in run('keep = "full"').stdout
+    assert "would lose part of it" in run('keep = "metrics"', refusal)
+    assert load_run(tmp_path / "out/run0").has_history

@@ -15,7 +15,7 @@ from skimage import data
 
 from gaborlab.methods import METHODS, configure
 from gaborlab.store import list_runs, load_run
-from gaborlab.training.reproduction import command_for
+from gaborlab.training.reproduction import command_for, with_every_knob
 from tests.command_line import GABORLAB, gaborlab, refusal
 
 SMALL = shlex.split("--images samples --set patches=3000 --set dims=12 --set steps=20")
@@ -50,7 +50,7 @@ def test_a_run_is_saved_exported_and_reproduced_by_the_command_in_its_record(tmp
 
 
 def test_the_command_of_each_published_run_sets_up_the_same_method():
-    for record in list_runs():
+    for record in map(with_every_knob, list_runs()):
         words = shlex.split(command_for(record))
         given = dict(word.split("=", 1) for word in words[6:-2:2])
         assert vars(configure(words[2], given)) == record.knobs

@@ -5,7 +5,6 @@ from functools import cache, cached_property
 
 import numpy as np
 
-from benchmarks.live_runs import start_live
 from gaborlab.data.image_set import ImageSet
 from gaborlab.data.patches import patch_grid, sample_patches
 from gaborlab.data.sources import load_images
@@ -13,6 +12,8 @@ from gaborlab.data.spectral import whiten_spectrum
 from gaborlab.data.whitening import principal_components
 from gaborlab.methods import configure
 from gaborlab.training.driver import train_on
+from gaborlab.training.plan_stepping import start_plan
+from wgsl import compile_objective
 
 
 @cache
@@ -55,7 +56,25 @@ class Case:
         return train_on(self.method, self.data)
 
     def start(self, **forced):
-        return start_live(self.method, self.data, **forced)
+        return start_plan(
+            self.method, self.data, self.method.first_units(self.method.shape[1]), **forced
+        )
+
+    def finish(self, **forced):
+        run = self.start(**forced)
+        while (seen := run.snapshot()).found < len(seen.units) and not seen.diverged:
+            run.advance(min(50, self.method.longest - seen.step))
+        return seen
+
+
+def browser_request(method):
+    """What the browser's engine starts from, but for the data."""
+    return {
+        "method": method.name,
+        "objective": compile_objective(method.objective).wgsl,
+        "starts": method.first_units(method.shape[1]),
+        "settings": method.plan_settings,
+    }
 
 
 # No size is a multiple of a tile, and each G′ but the first is not zero at 0, where the padding is.

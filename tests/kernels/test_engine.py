@@ -5,11 +5,11 @@ import json
 import numpy as np
 import pytest
 
-from benchmarks.live_runs import browser_request
+from gaborlab.backends.webgpu import executor
 from gaborlab.data.whitening import principal_components
 from gaborlab.methods import PLANS
-from tests.kernels.cases import CASES, Case, assert_same_units, patches
-from wgsl.plans import bundle, executor
+from tests.kernels.cases import CASES, Case, assert_same_units, browser_request, patches
+from wgsl.plans import bundle
 
 
 @pytest.fixture

@@ -6,15 +6,16 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from gaborlab.methods import PLANS
+from gaborlab.backends.webgpu.executor import Run
+from gaborlab.methods import METHODS, PLANS
 from tests.kernels.cases import CASES, Case, assert_same_units
 from wgsl.plans import bundle
 
-TILED = [shape for shape in bundle(PLANS)["methods"]["pursuit"]["shapes"] if shape["tiled"]]
+TILED = [shape for shape in PLANS["pursuit"].shapes if shape["tiled"]]
 
 
 def assert_agrees(case, **forced):
-    live, batch = case.start(**forced).finish(), case.batch
+    live, batch = case.finish(**forced), case.batch
     assert not live.diverged
     assert live.found == len(live.units)
     if "iterations" in batch.per_unit:
@@ -35,12 +36,12 @@ def assert_agrees(case, **forced):
 @pytest.mark.parametrize("software", [0, 1])
 @pytest.mark.parametrize("name", CASES)
 def test_each_method_agrees_with_its_batch_method(name, software):
-    first_shape = {} if software else bundle(PLANS)["methods"][name]["shapes"][0]
+    first_shape = {} if software else PLANS[name].shapes[0]
     assert_agrees(CASES[name], SOFTWARE=software, **first_shape)
 
 
 def test_the_cases_cover_every_method_and_both_endings_of_a_unit():
-    assert CASES.keys() == bundle(PLANS)["methods"].keys()
+    assert CASES.keys() == PLANS.keys()
     assert 1 < CASES["gradient-pursuit"].batch.per_unit["converged"].sum() < 11
 
 
@@ -67,7 +68,7 @@ def test_every_shape_of_inference_gives_the_same_units(together, held):
 def test_large_products_agree_too():
     knobs = {"patches": 3000, "dims": 100, "units": 93, "steps": 2, "contrast": "kurtosis"}
     case = Case("fastica", knobs)
-    assert_same_units(case.start(SOFTWARE=0).finish().units, case.batch.units[-1], 1e-3)
+    assert_same_units(case.finish(SOFTWARE=0).units, case.batch.units[-1], 1e-3)
 
 
 def test_a_unit_in_mid_climb_is_shown_and_later_ones_are_zero():
@@ -84,7 +85,36 @@ def test_a_run_that_overflows_is_marked_as_diverged(name):
     huge = {"rate": 1e30} if name == "sparsenet" else {"contrast": "1e30 * u^4"}
     case = Case(name, CASES[name].knobs)
     case.method = replace(case.method, **huge)
-    assert case.start().finish().diverged
+    assert case.finish().diverged
+
+
+@pytest.mark.parametrize("name", ["gradient-pursuit", "hebbian"])
+def test_a_rate_that_sets_itself_agrees_too(name):
+    assert_agrees(Case(name, CASES[name].knobs | {"rate": "auto"}))
+
+
+@pytest.mark.parametrize("dims", [1, 8, 16, 17, 64])
+@pytest.mark.parametrize("name", ["pursuit", "gradient-pursuit"])
+def test_the_pursuits_fit_the_smallest_gpu(name, dims):
+    case = Case(name, {"patches": 300, "dims": dims, "units": 1, "steps": 2})
+    assert_agrees(case, SOFTWARE=0, MAX_THREADS=256, MAX_SHARED_BYTES=16_384, **TILED[0])
+
+
+@pytest.mark.parametrize("fault", ["is skipped", "does not compile"])
+def test_a_faulty_shape_is_not_chosen(fault, monkeypatch):
+    shapes = [TILED[0] | {"threads": threads, "groups": 2} for threads in (32, 64)]
+    plan = replace(PLANS["gradient-pursuit"], shapes=shapes, trial_steps=1)
+    monkeypatch.setattr(METHODS["gradient-pursuit"], "plan", plan)
+    compile_dispatch = Run._compile_dispatch
+
+    def faulty(run, stage):
+        if run.sizes["threads"] == 32 or "sweep" not in stage["kernels"]:
+            return compile_dispatch(run, stage)
+        broken = {"groups": [0, 1, 1]} if fault == "is skipped" else {"kernels": ["sweep"]}
+        return compile_dispatch(run, stage | broken)
+
+    monkeypatch.setattr(Run, "_compile_dispatch", faulty)
+    assert_agrees(Case("gradient-pursuit", {"patches": 20_000, "dims": 9, "steps": 3}), SOFTWARE=0)
 
 
 def test_the_bundle_is_json():

@@ -1,11 +1,11 @@
-"""NumPy and JAX, one thread and many, alone and stacked: the same run."""
+"""NumPy, JAX and WebGPU, one thread and many, alone and stacked: the same run."""
 
 import numpy as np
 import pytest
 
 from gaborlab.backends import open_backend
 from gaborlab.data.patches import row_grid
-from gaborlab.methods import METHODS, configure
+from gaborlab.methods import METHODS, PLANS, configure
 from gaborlab.training.driver import train_on, train_together
 
 CASES = [
@@ -14,12 +14,14 @@ CASES = [
     ("fastica", {"steps": 6}),
     ("pursuit", {"steps": 3}),
     ("hebbian", {"steps": 30, "batch": 200}),
-    ("infomax", {"steps": 30}),
+    ("hebbian", {"steps": 30, "batch": 200, "rate": "auto"}),
+    ("infomax", {"steps": 30, "extended": False}),
     ("infomax", {"steps": 30, "anneal": True}),
     ("agf", {"steps": 80, "units": 5, "sequential": True, "interval": 4, "nonlinearity": "relu"}),
     ("agf-residual", {"steps": 20, "units": 5, "interval": 5, "joint": 2}),
     ("agf-iterated", {"steps": 4, "units": 3, "starts": 2}),
     ("gradient-pursuit", {"steps": 10}),
+    ("gradient-pursuit", {"steps": 4, "rate": "auto"}),
 ]
 
 
@@ -49,6 +51,41 @@ def test_jax_agrees_with_numpy(z, name, knobs):
     assert_same(train_on(method, data, "jax"), expected, 2e-3)
 
 
+SHORT_RUNS = {
+    "sparsenet": {"steps": 10, "inference_steps": 10},
+    "fastica": {"steps": 6},
+    "pursuit": {"steps": 3},
+    "hebbian": {"steps": 30, "batch": 200},
+    "infomax": {"steps": 30, "extended": False},
+    "agf": {"steps": 20, "units": 5},
+    "gradient-pursuit": {"steps": 30},
+}
+
+
+@pytest.mark.parametrize("name", PLANS)
+def test_webgpu_agrees_with_numpy(z, name):
+    method, data = configure(name, SHORT_RUNS[name], 6), data_for(name, z)
+    trained = train_on(method, data, "webgpu")
+    assert trained.backend == "webgpu"
+    assert_same(trained, train_on(method, data), 2e-3)
+
+
+@pytest.mark.parametrize(
+    ("name", "knobs"),
+    [
+        ("infomax", {"rate": 0.5, "contrast": "u^2/1000 + cos(u)/1000", "steps": 2000}),
+        ("gradient-pursuit", {"contrast": "1e30*u^4"}),
+        ("fastica", {"contrast": "1e30*u^4"}),
+    ],
+)
+def test_webgpu_diverges_where_numpy_does(z, name, knobs):
+    method = configure(name, knobs, 6)
+    trained, expected = (train_on(method, z, backend) for backend in ("webgpu", "numpy"))
+    assert trained.diverged_at == expected.diverged_at is not None
+    assert trained.steps[-1] == expected.steps[-1]
+    assert np.isfinite(trained.units).all()
+
+
 @pytest.mark.parametrize(
     ("name", "variants"),
     [
@@ -65,7 +102,7 @@ def test_jax_agrees_with_numpy(z, name, knobs):
 )
 def test_stacked_runs_are_the_runs_that_they_would_be_alone(z, name, variants):
     methods, data = [configure(name, knobs, 6) for knobs in variants], data_for(name, z)
-    together = train_together(methods, data, open_backend("jax"))
+    together = train_together(methods, data, "jax")
     for method, stacked in zip(methods, together, strict=True):
         alone = train_on(method, data)
         if alone.diverged_at is None:
@@ -92,5 +129,5 @@ def test_dropping_the_found_directions_from_the_data_does_not_change_pursuit():
 def test_the_number_of_threads_does_not_change_a_bit():
     z = np.random.default_rng(0).laplace(size=(60_000, 24)).astype(np.float32) / 2**0.5
     method = configure("fastica", {"steps": 3}, 24)
-    one, three = (train_together([method], z, open_backend("numpy", n))[0] for n in (1, 3))
+    one, three = (train_together([method], z, "numpy", threads=n)[0] for n in (1, 3))
     np.testing.assert_array_equal(one.units, three.units)

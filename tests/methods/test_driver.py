@@ -8,7 +8,6 @@ import psutil
 import pytest
 
 import gaborlab
-from gaborlab.backends import open_backend
 from gaborlab.methods import METHODS, configure
 from gaborlab.store import encode
 from gaborlab.training import checkpoints
@@ -91,10 +90,11 @@ def test_a_gradient_whose_length_overflows_is_divergence_not_standstill(mixture,
 @pytest.mark.parametrize("rate", [1e-30, 3, 50, 1e9])
 @pytest.mark.parametrize("name", [name for name, kind in METHODS.items() if hasattr(kind, "rate")])
 def test_any_rate_gives_a_run_that_is_finite_and_can_be_stored(name, rate, samples):
-    sizes = {"patch_size": 8, "patches": 500, "steps": 12, "batch": 20, "units": 6, "interval": 2}
+    sizes = {"patch_size": 8, "patches": 500, "steps": 12, "batch": 20, "units": 6}
+    sizes |= {"interval": 2} if name == "agf-residual" else {}
     knobs = {key: size for key, size in sizes.items() if hasattr(METHODS[name], key)}
     job = Job("wild", configure(name, knobs | {"rate": rate}), "samples")
-    (run,) = execute([job], samples, open_backend("numpy"), Preparer())
+    (run,) = execute([job], samples, "numpy", Preparer())
     assert np.isfinite(run.basis).all()
     assert np.isfinite(run.r2).all()
     assert encode(run, "compact")
@@ -115,7 +115,7 @@ def test_a_finished_run_is_not_refused_for_the_memory_that_it_took(samples, monk
         monkeypatch.setattr(psutil, "virtual_memory", lambda: SimpleNamespace(available=2**20))
 
     job = Job("large", configure("fastica", {"dims": 8, "patches": 5000, "steps": 2}), "samples")
-    (run,) = execute([job], samples, open_backend("numpy"), Preparer(), take_all_memory)
+    (run,) = execute([job], samples, "numpy", Preparer(), take_all_memory)
     assert run.steps[-1] == 2
 
 
@@ -138,6 +138,6 @@ def test_patches_kept_from_the_last_run_do_not_crowd_out_the_next(samples, monke
 def test_stacked_runs_are_each_measured_on_the_patches_of_their_own_seed(samples):
     knobs = {"units": 4, "steps": 2, "patch_size": 4}
     jobs = [Job("run", configure("sparsenet", knobs | {"seed": s}), "samples") for s in (0, 1)]
-    _, stacked = execute(jobs, samples, open_backend("jax"), Preparer())
-    (alone,) = execute(jobs[1:], samples, open_backend("jax"), Preparer())
+    _, stacked = execute(jobs, samples, "jax", Preparer())
+    (alone,) = execute(jobs[1:], samples, "jax", Preparer())
     np.testing.assert_allclose(stacked.per_unit["kurtosis"], alone.per_unit["kurtosis"], rtol=1e-3)

@@ -31,7 +31,7 @@ def w():
 
 def test_gradient_pursuit_ascends_the_mean_contrast(z, w):
     method = configure("gradient-pursuit", {"rate": 1e-4}, 6)
-    moved, _ = method.climb(ON, z.astype(float), w[0], np.zeros((1, 6)))
+    moved, *_ = method.climb(ON, z.astype(float), method.start(z, w[:1]))
     expected = differences(lambda v: -np.log(np.cosh(z @ unit(v))).mean(), w[0])
     np.testing.assert_allclose((moved - w[0]) / 1e-4, expected, atol=1e-5)
 
@@ -52,12 +52,14 @@ def test_infomax_takes_the_natural_gradient_of_the_likelihood(z, w):
         return np.linalg.slogdet(v)[1] - 2 * np.log(np.cosh(batch @ v.T)).mean(axis=0).sum()
 
     expected = differences(likelihood, w) @ w.T @ w
-    np.testing.assert_allclose((method.step(ON, z, w, 7) - w) / 0.01, expected, atol=1e-6)
+    np.testing.assert_allclose(
+        (method.step(ON, z, method.start(z, w), 7).w - w) / 0.01, expected, atol=1e-6
+    )
 
 
 def test_independent_neurons_turn_by_their_angle_towards_higher_utility(z, w):
     method = configure("agf", {"units": 6}, 6)
-    moved = method.step(ON, z, method.start(z)._replace(w=w), 0).w
+    moved = method.step(ON, z, method.start(z, w), 0).w
     gradient = differences(lambda v: (np.abs(z @ v.T) ** 2.5).mean(axis=0).sum(), w)
     expected = np.cos(0.02) * w + np.sin(0.02) * unit(tangent(w, gradient))
     np.testing.assert_allclose(moved, expected, atol=1e-7)
@@ -79,7 +81,7 @@ def test_the_reconstruction_utility_has_the_gradient_of_its_norm(z, w):
 def test_sparse_coding_minimises_its_energy_and_descends_it_in_the_basis(z, prior_weight, weight):
     knobs = {"units": 4, "batch": 2, "inference_steps": 2000, "prior_weight": prior_weight}
     method, grid = configure("sparsenet", knobs, 6), row_grid(z.astype(float))
-    state = method.start(grid)
+    state = method.start(grid, method.first_units(len(grid.down)))
     basis, x = state.basis.astype(float), grid.draw(0, np.arange(2))
 
     def energy(a, basis):

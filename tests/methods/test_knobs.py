@@ -96,3 +96,25 @@ def test_the_units_of_the_samples_do_not_matter(mixture, scale, offset):
     expected = gaborlab.train("fastica", mixture[0], steps=30).basis
     trained = gaborlab.train("fastica", mixture[0] * scale + offset, steps=30)
     np.testing.assert_allclose(trained.basis / scale, expected, atol=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("name", "knobs", "cause"),
+    [
+        ("agf", {"contrast": "u^4", "alpha": 3}, "alpha has no effect beside contrast=u\\^4"),
+        ("agf-residual", {"contrast": "relu(u-2)", "alpha": 2}, "write it into the contrast"),
+        ("agf", {"contrast": "u^4", "nonlinearity": "relu"}, "nonlinearity has no effect"),
+        ("sparsenet", {"gain_rate": 0.5}, "set homeostasis=true"),
+        ("agf-residual", {"initial_norm": 0.5}, "set activation=threshold"),
+        ("sparsenet", {"sigma": 1e-300}, "sigma must be a number from 1e-06"),
+        ("infomax", {"rate": "auto"}, "rate must be a number"),
+    ],
+)
+def test_a_knob_that_could_not_act_is_refused(name, knobs, cause):
+    with pytest.raises(gaborlab.Refusal, match=cause):
+        configure(name, knobs)
+
+
+def test_the_knobs_of_a_record_configure_the_same_method():
+    method = configure("agf-residual", {"contrast": "relu(u-2)"})
+    assert configure("agf-residual", vars(method)) == method

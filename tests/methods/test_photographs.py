@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 from PIL import Image
-from skimage import data
 
 import gaborlab
+from gaborlab.data.data_sets import PHOTOGRAPHS
 
 SMALL = {"dims": 64, "patches": 30_000}
 
@@ -14,11 +14,11 @@ SMALL = {"dims": 64, "patches": 30_000}
 def photographs(tmp_path_factory):
     folder = tmp_path_factory.mktemp("photographs")
     for name in ("astronaut", "camera", "chelsea", "coffee", "grass", "rocket"):
-        Image.fromarray(getattr(data, name)()).save(folder / f"{name}.jpg", quality=90)
+        Image.open(next(PHOTOGRAPHS.glob(f"{name}.*"))).save(folder / f"{name}.jpg", quality=90)
     return gaborlab.load_images(folder)
 
 
-@pytest.mark.filterwarnings("ignore:.*ran out of steps")
+@pytest.mark.filterwarnings("ignore:.*converged")
 @pytest.mark.parametrize(
     ("method", "size"),
     [

@@ -8,6 +8,7 @@ import pytest
 import gaborlab
 from gaborlab.battery.spec import read_battery
 from gaborlab.store import PUBLISHED, list_runs, read_record
+from gaborlab.training.reproduction import with_every_knob
 
 
 def metrics(name):
@@ -18,7 +19,8 @@ def test_the_folder_holds_exactly_what_the_batteries_describe():
     files = (PUBLISHED.parent / "batteries").glob("*.toml")
     jobs = [job for file in files for job in read_battery(file)]
     wanted = {job.name: (asdict(job.method), job.tags, job.keep) for job in jobs}
-    assert {run.name: (run.knobs, run.tags, run.keep) for run in list_runs()} == wanted
+    records = map(with_every_knob, list_runs())
+    assert {run.name: (run.knobs, run.tags, run.keep) for run in records} == wanted
 
 
 def test_the_folder_is_within_30_mib():

@@ -9,8 +9,28 @@ override PARTIALS: u32;
 override SHARE: u32;
 override FIXED_POINT: bool;
 override STEPS: u32;
-override RATE: f32;
 override TOLERANCE: f32;
+// At 0 the rate sets itself, by the constants below.
+override RATE: f32;
+override FIRST_ANGLE: f32;
+override LARGEST_ANGLE: f32;
+override SMALLEST_ANGLE: f32;
+override SLOWER: f32;
+override FASTER: f32;
+
+// What a unit remembers of its last step: all zeros before the first.
+struct Last {
+  size: f32,
+  rate: f32,
+  heading: array<vec4f>,
+}
+
+// The same, as far as one thread holds it.
+struct Stride {
+  size: f32,
+  rate: f32,
+  heading: vec4f,
+}
 
 @group(0) @binding(1) var<storage, read> partials: array<vec4f>;
 @group(0) @binding(2) var<storage, read> starts: array<vec4f>;
@@ -18,12 +38,15 @@ override TOLERANCE: f32;
 // The climbing unit, where the sweep finds it without looking up its number.
 @group(0) @binding(4) var<storage, read_write> unit: array<vec4f>;
 @group(0) @binding(5) var<storage, read_write> units: array<vec4f>;
+@group(0) @binding(6) var<storage, read_write> last: Last;
 
 struct Moved {
   w: vec4f,
   // Before renormalising.
   length: f32,
+  // A small step is not enough: beside a saddle steps are small too, but they grow.
   converged: bool,
+  stride: Stride,
 }
 
 const ENDED = 0u;
@@ -33,22 +56,43 @@ const FINISHED = 2u;
 // One of those three, and the unit's number.
 var<workgroup> verdict: vec2u;
 
-fn gradient_step(gradient: vec4f, w: vec4f) -> Moved {
-  let whole = sum_columns(vec2f(dot(gradient, w), dot(gradient, gradient)));
-  let free = deflate(mat2x4f(gradient, w));
-  let ascent = free[0] - whole.x * free[1];
-  let moved = free[1] + RATE * ascent;
-  let lengths = sqrt(sum_columns(vec2f(dot(moved, moved), dot(ascent, ascent))));
-  return Moved(moved / lengths.x, lengths.x, lengths.y < TOLERANCE * sqrt(whole.y));
+// It falls when the gradient turns back, and otherwise grows.
+fn own_rate(ascent_length: f32, agreement: f32, last_rate: f32) -> f32 {
+  let size = max(ascent_length, 1e-30);
+  let carried = last_rate * select(FASTER, SLOWER, agreement < 0);
+  return min(select(FIRST_ANGLE / size, carried, last_rate > 0), LARGEST_ANGLE / size);
 }
 
-fn fixed_point_step(direction: vec4f, w: vec4f) -> Moved {
+fn gradient_step(gradient: vec4f, w: vec4f, before: Stride) -> Moved {
+  let whole = sum_columns(vec4f(dot(gradient, w), dot(gradient, gradient), 0, 0));
+  let free = deflate(mat2x4f(gradient, w));
+  let ascent = free[0] - whole.x * free[1];
+  let sums = sum_columns(vec4f(
+    dot(free[1], free[1]), dot(free[1], ascent), dot(ascent, ascent), dot(ascent, before.heading),
+  ));
+  let size = sqrt(sums.z);
+  var converged = size < TOLERANCE * sqrt(whole.y) && size <= before.size;
+  var rate = RATE;
+  if RATE == 0 {
+    rate = own_rate(size, sums.w, before.rate);
+    // On a kink the gradient never vanishes, but the steps across it do.
+    converged |= rate * size < SMALLEST_ANGLE;
+    // A long step may have landed on the top, and the next would leave it.
+    rate *= f32(!converged);
+  }
+  let length = sqrt(sums.x + rate * (2 * sums.y + rate * sums.z));
+  return Moved((free[1] + rate * ascent) / length, length, converged, Stride(size, rate, ascent));
+}
+
+fn fixed_point_step(direction: vec4f, w: vec4f, before: Stride) -> Moved {
   let free = deflate(mat2x4f(direction, vec4f()))[0];
-  let products = sum_columns(vec2f(dot(free, free), dot(free, w)));
+  let products = sum_columns(vec4f(dot(free, free), dot(free, w), 0, 0));
   let moved = free / sqrt(products.x);
   // Half the squared chord is 1 − |cos|, without the cancellation.
   let chord = moved - sign(products.y) * w;
-  return Moved(moved, sqrt(products.x), sum_columns(vec2f(dot(chord, chord))).x / 2 < TOLERANCE);
+  let size = sum_columns(vec4f(dot(chord, chord))).x / 2;
+  let converged = size < TOLERANCE && size <= before.size;
+  return Moved(moved, sqrt(products.x), converged, Stride(size, 0, vec4f()));
 }
 
 fn judge(moved: Moved, found: u32, iterations: u32, step: u32) -> u32 {
@@ -69,10 +113,15 @@ fn judge(moved: Moved, found: u32, iterations: u32, step: u32) -> u32 {
   return FINISHED;
 }
 
-fn place(w: vec4f, index: u32) {
+fn place(w: vec4f, index: u32, stride: Stride) {
   if slice == 0 {
     unit[column] = w;
     units[index * WIDTH + column] = w;
+    last.heading[column] = stride.heading;
+    if column == 0 {
+      last.size = stride.size;
+      last.rate = stride.rate;
+    }
   }
 }
 
@@ -86,6 +135,7 @@ fn main(@builtin(local_invocation_index) thread: u32) {
     before = vec4u(progress.found, progress.age, progress.step, progress.diverged);
   }
   let w = unit[column];
+  let stride = Stride(last.size, last.rate, last.heading[column]);
   var part = vec4f();
   for (var i = 0u; i < SHARE; i++) { // unrolled
     let row = slice + i * SLICES;
@@ -95,9 +145,9 @@ fn main(@builtin(local_invocation_index) thread: u32) {
 
   var moved: Moved;
   if FIXED_POINT {
-    moved = fixed_point_step(mean, w);
+    moved = fixed_point_step(mean, w, stride);
   } else {
-    moved = gradient_step(mean, w);
+    moved = gradient_step(mean, w, stride);
   }
   if thread == 0 {
     verdict = vec2u(ENDED, before.x);
@@ -106,14 +156,16 @@ fn main(@builtin(local_invocation_index) thread: u32) {
     }
   }
 
+  // So that no thread is still to read what `place` writes.
+  storageBarrier();
   let outcome = workgroupUniformLoad(&verdict);
   if outcome.x == CLIMBING {
-    place(moved.w, outcome.y);
+    place(moved.w, outcome.y, moved.stride);
   } else if outcome.x == FINISHED {
     // This unit, cleaned of rounding errors, and then the next one's start.
     for (var index = outcome.y; index < min(outcome.y + 2, K); index++) {
       let w = in_complement(select(starts[index * WIDTH + column], moved.w, index == outcome.y));
-      place(w, index);
+      place(w, index, Stride());
       if index == outcome.y {
         add_to_found(w);
       }

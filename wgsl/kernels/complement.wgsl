@@ -19,7 +19,7 @@ var<workgroup> firsts: array<vec4f, THREADS>;
 var<workgroup> seconds: array<vec4f, THREADS>;
 // Two whole vectors, which every thread can read.
 var<workgroup> pair: array<mat2x4f, WIDTH>;
-var<workgroup> terms: array<vec2f, WIDTH>;
+var<workgroup> terms: array<vec4f, WIDTH>;
 
 fn block_number(i: u32) -> u32 {
   return min(slice + i * SLICES, WIDTH - 1);
@@ -51,13 +51,13 @@ fn sum_slices(part: mat2x4f) -> mat2x4f {
   return sum;
 }
 
-fn sum_columns(term: vec2f) -> vec2f {
+fn sum_columns(term: vec4f) -> vec4f {
   workgroupBarrier();
   if slice == 0 {
     terms[column] = term;
   }
   workgroupBarrier();
-  var sum = vec2f();
+  var sum = vec4f();
   if slice == 0 {
     for (var i = 0u; i < WIDTH; i++) { // unrolled
       sum += terms[i];
@@ -89,7 +89,7 @@ fn in_complement(vector: vec4f) -> vec4f {
   for (var time = 0; time < 2; time++) {
     rest = deflate(mat2x4f(rest, vec4f()))[0];
   }
-  return rest / sqrt(sum_columns(vec2f(dot(rest, rest))).x);
+  return rest / sqrt(sum_columns(vec4f(dot(rest, rest))).x);
 }
 
 fn add_to_found(w: vec4f) {

@@ -1,6 +1,8 @@
 // Cuts this step's fresh patches out of the images, where gaborlab/data/patches.py would.
 
 override IMAGES: u32;
+// The values in a patch, and in one of its rows.
+override M: u32;
 override SIDE: u32;
 override BATCH: u32;
 override STRIDE: u32;
@@ -37,9 +39,9 @@ fn image_with(position: u32) -> u32 {
 
 @compute @workgroup_size(64)
 fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
-  for (var i = id.x; i < BATCH * SIDE * SIDE; i += 64 * groups.x) {
-    let sample = i / (SIDE * SIDE);
-    let pixel = i % (SIDE * SIDE);
+  for (var i = id.x; i < BATCH * M; i += 64 * groups.x) {
+    let sample = i / M;
+    let pixel = i % M;
     var position = random_below(grid[IMAGES - 1].end, PATCHES, progress.step * BATCH + sample);
     let index = image_with(position);
     if index > 0 {

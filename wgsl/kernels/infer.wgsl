@@ -37,7 +37,7 @@ fn of_four_units(j: u32) -> mat4x4f {
 
 @compute @workgroup_size(STRIDE)
 fn main(@builtin(local_invocation_index) unit: u32, @builtin(workgroup_id) group: vec3u) {
-  let first = TOGETHER * group.x;
+  let first = TOGETHER * (first_group.x + group.x);
   let real = (first + vec4u(0, 1, 2, 3) < vec4(BATCH)) & vec4(unit < K);
   var drive = vec4f();
   for (var i = 0u; i < TOGETHER; i++) { // unrolled

@@ -8,7 +8,8 @@ const DOWN = HEIGHT / 2;
 const ACROSS = WIDTH / 2;
 
 @compute @workgroup_size(8, 8)
-fn main(@builtin(global_invocation_id) id: vec3u) {
+fn main(@builtin(global_invocation_id) thread: vec3u) {
+  let id = thread + vec3u(8, 8, 1) * first_group;
   let column = id.x;
   let row = id.y;
   if column >= ACROSS || row >= DOWN {

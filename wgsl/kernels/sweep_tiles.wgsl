@@ -1,19 +1,19 @@
-// The sweep for real GPUs. LANES threads share a patch, eight values each, so that loads coalesce.
+// The sweep for real GPUs. SHARERS threads share a patch, eight values each, so that loads coalesce.
 // A tile of patches stays in registers between the product that projects it and the one that sums it.
 
-override LANES: u32;
+override SHARERS: u32;
 override ROWS: u32;
 // The patches that each thread holds at once.
 override DEPTH: u32;
 override TILES: u32;
 override GROUPS: u32;
 
-const THREADS = LANES * ROWS;
+const THREADS = SHARERS * ROWS;
 const TILE = ROWS * DEPTH;
 // Odd, so that threads which sum neighbouring patches use different memory banks.
-const STRIDE = LANES | 1;
+const STRIDE = SHARERS | 1;
 // The last sum has a plane for each of a thread's eight values, spaced for the same reason.
-const PLANE = THREADS + LANES;
+const PLANE = THREADS + SHARERS;
 
 @group(0) @binding(1) var<storage, read> halves: array<vec4u>;
 @group(0) @binding(2) var<storage, read> unit: array<mat2x4f>;
@@ -31,9 +31,9 @@ fn unpack(words: vec4u) -> mat2x4f {
 
 @compute @workgroup_size(THREADS)
 fn main(@builtin(local_invocation_index) thread: u32, @builtin(workgroup_id) group: vec3u) {
-  let lane = thread % LANES;
-  let row = thread / LANES;
-  let w = unit[lane];
+  let part = thread % SHARERS;
+  let row = thread / SHARERS;
+  let w = unit[part];
   // Looked at only after the first tile, so that no load waits for it.
   let ended = has_ended();
 
@@ -46,12 +46,12 @@ fn main(@builtin(local_invocation_index) thread: u32, @builtin(workgroup_id) gro
     }
     for (var i = 0u; i < DEPTH; i++) { // unrolled
       let z = unpack(held[i]);
-      parts[(i * ROWS + row) * STRIDE + lane] = dot(z[0], w[0]) + dot(z[1], w[1]);
+      parts[(i * ROWS + row) * STRIDE + part] = dot(z[0], w[0]) + dot(z[1], w[1]);
     }
     workgroupBarrier();
     for (var sample = thread; sample < TILE; sample += THREADS) {
       var u = 0.0;
-      for (var i = 0u; i < LANES; i++) { // unrolled
+      for (var i = 0u; i < SHARERS; i++) { // unrolled
         u += parts[sample * STRIDE + i];
       }
       responses[sample] = respond(u, tile * TILE + sample);
@@ -77,8 +77,8 @@ fn main(@builtin(local_invocation_index) thread: u32, @builtin(workgroup_id) gro
   for (var value = row; value < 8; value += ROWS) {
     var total = 0.0;
     for (var i = 0u; i < ROWS; i++) { // unrolled
-      total += parts[value * PLANE + i * LANES + lane];
+      total += parts[value * PLANE + i * SHARERS + part];
     }
-    partials[8 * (LANES * group.x + lane) + value] = total;
+    partials[8 * (SHARERS * group.x + part) + value] = total;
   }
 }

@@ -1,13 +1,16 @@
 """The methods that move all their units at once on a fixed set of patches."""
 
 from wgsl.plans.all_units_frame import Frame
-from wgsl.plans.formulas import K, N
+from wgsl.plans.formulas import K, N, at_most
 from wgsl.plans.matrices import add_up, long_product, matrix, product
-from wgsl.plans.plan import Plan, dispatch, spread
+from wgsl.plans.plan import Plan, dispatch, either, repeat, spread
 
 # Random starts and FastICA's updates can be nearly singular. A Hebbian step stays near orthonormal.
 _FROM_ANYWHERE = 16
 _FROM_NEARBY = 8
+
+HEBBIAN_STEP = 0.1
+"""The length of a typical unit's step, where the rate sets itself."""
 
 
 def fastica() -> Plan:
@@ -32,11 +35,19 @@ def hebbian() -> Plan:
     frame = Frame()
     plan, batch = frame.plan, frame.batch()
     size, slopes = plan.setting("batch"), frame.responses("slopes", batch)
+    rate, gradient = plan.setting("rate"), frame.like_weights("gradient")
+    add_rescaled = dispatch(
+        "progress add_rescaled", (1,), K=K, LENGTH=gradient.vectors, STEP=HEBBIAN_STEP
+    )
     plan.setup.append(frame.orthonormalise(_FROM_ANYWHERE))
     return frame.finish(
         frame.draw(batch),
         frame.respond(batch, size, slopes),
-        long_product(plan, batch.T, slopes, frame.weights, plan.setting("rate") / size, keep=1),
+        either(
+            at_most(rate, 0),
+            repeat(1, long_product(plan, batch.T, slopes, gradient, 1 / size), add_rescaled),
+            long_product(plan, batch.T, slopes, frame.weights, rate / size, keep=1),
+        ),
         frame.orthonormalise(_FROM_NEARBY),
     )
 

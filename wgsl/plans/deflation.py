@@ -15,6 +15,15 @@ from wgsl.plans.formulas import (
 from wgsl.plans.matrices import Matrix, add_up, padded
 from wgsl.plans.plan import LONGEST_UNROLLED, Plan, Stage, dispatch, either, repeat, spread
 
+AUTO_RATE = {
+    "FIRST_ANGLE": 0.1,
+    "LARGEST_ANGLE": 0.3,
+    "SMALLEST_ANGLE": 1e-5,
+    "SLOWER": 0.5,
+    "FASTER": 1.2,
+}
+"""The constants of gradient pursuit's rate that sets itself, for every backend."""
+
 # Without `tiled`, the sweep for software adapters. `depth` is the patches that a thread holds,
 # and `climbers` the threads of `climb`. The first that fits is used where none can be timed.
 _SHAPE_SIZES = ("tiled", "threads", "depth", "groups", "climbers")
@@ -49,6 +58,7 @@ def _one_at_a_time(plan: Plan, fixed_point: bool, rate: Size) -> Plan:
         partials=plan.buffer("partials", partials * dims),
         units=plan.buffer("units", K * dims),
         unit=plan.buffer("unit", dims),
+        last=plan.buffer("last", dims + 4),
         N=N,
         M=M,
         K=K,
@@ -61,23 +71,26 @@ def _one_at_a_time(plan: Plan, fixed_point: bool, rate: Size) -> Plan:
         STEPS=steps,
         RATE=rate,
         TOLERANCE=plan.setting("tolerance"),
+        **AUTO_RATE,
     )
     plan.setup.append(add_up(Matrix("starts", 1, dims), Matrix("unit", 1, dims)))
     plan.step = [sweep, climb]
+    plan.witnesses.append("partials")
     plan.track_progress()
     plan.readout.append("units")
     plan.longest = K * steps
     plan.shapes = [dict(zip(_SHAPE_SIZES, shape, strict=True)) for shape in _SHAPES]
     plan.trial_steps = clamp(400_000_000 // (N * M), 2, 100)
-    climb_fits = fits_workgroup(width * slices, width * (32 * slices + 48))
+    climb_fits = fits_workgroup(width * slices, width * (32 * slices + 48) + 16)
     plan.fits = choose(SOFTWARE, 1 - _TILED, _TILED * sweep_fits) * climb_fits
     return plan
 
 
 def _sweep(plan: Plan, dims: Formula, fixed_point: bool) -> tuple[Stage, Formula, Formula]:
     """The stage, the number of rows of partial sums that it leaves, and whether tiles fit."""
-    lanes = plan.size("lanes", dims / 8)
-    rows = plan.size("rows", clamp(_THREADS // lanes, 1, _THREADS))
+    sharers = plan.size("sharers", dims / 8)
+    # Short patches leave threads idle, since their sums would not fit a small GPU's 16 KiB.
+    rows = plan.size("rows", clamp(_THREADS // sharers, 1, _THREADS / 4))
     tiles = plan.size("tiles", ceiling(N, rows * _DEPTH))
     # No more workgroups than it takes to give each the same number of tiles.
     groups = plan.size("tile_groups", ceiling(tiles, ceiling(tiles, _GROUPS)))
@@ -89,7 +102,7 @@ def _sweep(plan: Plan, dims: Formula, fixed_point: bool) -> tuple[Stage, Formula
     by_tiles = dispatch(
         "objective progress sweep sweep_tiles",
         (groups,),
-        LANES=lanes,
+        SHARERS=sharers,
         ROWS=rows,
         DEPTH=_DEPTH,
         TILES=tiles,
@@ -104,7 +117,7 @@ def _sweep(plan: Plan, dims: Formula, fixed_point: bool) -> tuple[Stage, Formula
         SHARE=ceiling(N, _GROUPS * _THREADS),
         **shared,
     ) | {"unroll": LONGEST_UNROLLED}
-    shared_words = (rows + 1) * (clamp(_DEPTH, 8, _DEPTH) * (lanes + 1) + 2 * _DEPTH)
-    fits = fits_workgroup(lanes * rows, 4 * shared_words)
+    shared_words = (rows + 1) * (clamp(_DEPTH, 8, _DEPTH) * (sharers + 1) + 2 * _DEPTH)
+    fits = fits_workgroup(sharers * rows, 4 * shared_words)
     stage = either(_TILED, by_tiles, by_threads)
     return stage, plan.size("partial_rows", choose(_TILED, groups, _GROUPS * _THREADS)), fits

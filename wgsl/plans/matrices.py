@@ -73,6 +73,7 @@ def multiply(ending: str, left: Matrix, right: Matrix, /, **arguments: Size | st
     small = dispatch(
         f"product product_small {ending}",
         (ceiling(right.columns, 32), left.rows / 8),
+        left.rows * right.rows * right.columns,
         **_operands(left, right) | arguments,
     )
     is_small = (1 - SOFTWARE) * at_most(left.rows * right.columns, _SMALL_RESULT)
@@ -83,8 +84,9 @@ def _large(
     ending: str, left: Matrix, right: Matrix, slices: Size, arguments: dict[str, Size | str]
 ) -> Stage:
     return dispatch(
-        f"product product_large {ending}",
+        f"piece product product_large {ending}",
         (ceiling(right.columns, 64), ceiling(left.rows, 64), slices),
+        left.rows * right.rows * right.columns,
         SLICE=2 * ceiling(right.rows, 8 * slices),
         **_operands(left, right) | arguments,
     )

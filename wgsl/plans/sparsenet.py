@@ -33,6 +33,7 @@ def sparsenet() -> Plan:
         spread(size * M),
         SEED=plan.setting("seed"),
         IMAGES=N,
+        M=M,
         SIDE=Formula("SIDE"),
         BATCH=size,
         STRIDE=frame.dims,
@@ -40,6 +41,7 @@ def sparsenet() -> Plan:
     rate, change = plan.setting("rate") / size, frame.like_weights("change")
     plan.shapes = [{"together": together, "held": held} for together, held in _SHAPES]
     plan.trial_steps = 2
+    plan.witnesses.append(a.name)
     has_registers = at_most(_HELD, choose(SOFTWARE, 1, 12_288 // frame.units))
     plan.fits = fits_workgroup(frame.units, 4 * _TOGETHER * frame.units) * has_registers
     return frame.finish(
@@ -74,8 +76,9 @@ def _infer(frame: Frame) -> list[Stage]:
         dispatch("objective step_size", (1,), LENGTH=power.vectors, **energy),
         transpose(gram, frame.square("overlaps"), run=4),
         dispatch(
-            "objective infer",
+            "objective piece infer",
             (ceiling(size, _TOGETHER),),
+            size * plan.setting("inference_steps") * frame.units * frame.units,
             STRIDE=frame.units,
             TOGETHER=_TOGETHER,
             HELD=held,

@@ -14,13 +14,15 @@ export class GradientPursuit {
   #knobs;
   #starts;
   #rows;
+  /** @type {{size: number, rate: number, heading: Float64Array} | null} */
+  #last = null;
 
   /**
    * @param {Float32Array} z
    * @param {number} dims
    * @param {Float32Array} starts
    * @param {(u: number) => number} dG
-   * @param {{steps: number, rate: number, tolerance: number}} knobs
+   * @param {{steps: number, rate: number, tolerance: number} & Record<string, any>} knobs at a rate of 0, which sets itself, also the constants of `AUTO_RATE`
    */
   constructor(z, dims, starts, dG, knobs) {
     this.#z = z;
@@ -44,25 +46,47 @@ export class GradientPursuit {
   }
 
   step() {
-    const { steps, rate, tolerance } = this.#knobs;
+    const { steps, tolerance, SMALLEST_ANGLE } = this.#knobs;
     const w = this.#rows[this.found];
     const ascent = this.#gradient(w);
     const whole = norm(ascent);
     addScaled(ascent, -dot(ascent, w), w);
     this.#deflate(ascent);
+    const size = norm(ascent);
+    let rate = this.#knobs.rate || this.#ownRate(ascent, size);
+    // Beside a saddle steps are small too, but they grow.
+    let converged = size < tolerance * whole && size <= (this.#last?.size ?? 0);
+    // The last unit of a complete basis has nowhere to go.
+    converged ||= this.found === w.length - 1;
+    if (!this.#knobs.rate) {
+      converged ||= rate * size < SMALLEST_ANGLE;
+      if (converged) rate = 0;
+    }
+    this.#last = { size, rate, heading: ascent };
     addScaled(w, rate, ascent);
     this.#deflate(w);
     normalise(w);
     this.steps++;
-    // The last unit of a complete basis has nowhere to go.
-    const converged = norm(ascent) < tolerance * whole || this.found === w.length - 1;
     const spent = ++this.iterations[this.found] >= steps;
     if (this.diverged || !(converged || spent)) return;
     this.converged[this.found++] = Number(converged);
     if (!this.done) this.#begin();
   }
 
+  /**
+   * @param {Float64Array} ascent
+   * @param {number} length
+   */
+  #ownRate(ascent, length) {
+    const { FIRST_ANGLE, LARGEST_ANGLE, SLOWER, FASTER } = this.#knobs;
+    const size = Math.max(length, 1e-30);
+    if (!this.#last) return FIRST_ANGLE / size;
+    const change = dot(ascent, this.#last.heading) < 0 ? SLOWER : FASTER;
+    return Math.min(this.#last.rate * change, LARGEST_ANGLE / size);
+  }
+
   #begin() {
+    this.#last = null;
     const w = this.#rows[this.found];
     w.set(this.#starts[this.found]);
     this.#deflate(w);

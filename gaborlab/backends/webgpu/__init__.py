@@ -1,0 +1,1 @@
+"""Runs the live page's plans on any GPU, through wgpu-py."""

@@ -1,0 +1,71 @@
+"""Takes a method's steps on WebGPU, by its plan. Its own Python measures the checkpoints."""
+
+from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+
+from gaborlab.backends import Snapshot, open_backend
+from gaborlab.backends.webgpu import executor
+from gaborlab.backends.webgpu.device import open_device
+from gaborlab.common.arrays import Array
+from gaborlab.common.threads import usable_cores
+from gaborlab.methods.base import Method, Summary, View
+from gaborlab.training.stepping import Report, Stepper
+from wgsl import compile_objective
+
+# Windows resets a GPU that spends two seconds on a submission, and a small one does 0.4 TFLOP/s.
+_FLOPS_AT_ONCE = 1e11
+
+
+def start_plan(method: Method[Any], data: Any, starts: Array, **forced: float) -> executor.Run:
+    assert method.plan
+    plan, objective = method.plan.as_data(), compile_objective(method.objective).wgsl
+    return executor.start(
+        plan, objective, executor.load(data), starts, method.plan_settings, **forced
+    )
+
+
+class PlanStepper(Stepper):
+    """A state is just its time: steps are repeatable, so going back is starting again."""
+
+    start = 0
+
+    def __init__(self, method: Method[Any], data: Any, starts: Array, threads: int | None) -> None:
+        self._method, self._data, self._threads = method, data, threads or usable_cores()
+        self._run, self._time = start_plan(method, data, starts), 0
+        self._steps_at_once = max(1, int(_FLOPS_AT_ONCE / method.flops(1)))
+        self._snapshots: dict[int, Snapshot] = {}
+        self.hardware = open_device().adapter_info["device"]
+        self.stops_by_itself = method.share_done(method.start(data, starts)) is not None
+
+    def advance(self, time: int, stop: int) -> int:
+        if stop < self._time:
+            self._run.restart()
+            self._time = 0
+        self._run.advance(stop - self._time, self._steps_at_once)
+        self._time = stop
+        return stop
+
+    def reports(self, time: int) -> list[Report]:
+        self.advance(self._time, time)
+        seen = self._run.snapshot()
+        self._snapshots[seen.step] = seen
+        share = seen.found / len(seen.units) if self.stops_by_itself else None
+        return [Report(seen.step, View(seen.units, {}), share, seen.diverged)]
+
+    def summary(self, time: int, index: int) -> Summary:
+        (report,), host = self.reports(time), open_backend("numpy", self._threads)
+        return self._method.summary(host, self._data, self._state_at(report.time))
+
+    def with_curves(self, views: Mapping[int, View]) -> list[View]:
+        host = open_backend("numpy", threads=1)
+
+        def view_at(time: int) -> View:
+            with host.session():
+                return self._method.view(host, self._data, self._state_at(time))
+
+        with ThreadPoolExecutor(self._threads) as pool:
+            return list(pool.map(view_at, views))
+
+    def _state_at(self, time: int) -> Any:
+        return self._method.resume(self._data, self._snapshots[time])
