@@ -25,12 +25,11 @@ from gaborlab.common.refusal import Refusal
 from gaborlab.common.threads import limit_this_process, usable_cores
 from gaborlab.data.image_set import ImageSet
 from gaborlab.store import encode
-from gaborlab.training.driver import Turn
+from gaborlab.training.driver import NO_WAITING, Turn
 from gaborlab.training.job import Job, execute
 from gaborlab.training.preparation import Preparer
 
 _local_images: dict[str, ImageSet] = {}
-_THREADS_TURN = threading.Lock()
 
 
 class Workers(ABC):
@@ -145,11 +144,11 @@ def _train_locally(jobs: Sequence[Job], backend: str, threads: int, lock: Path) 
 
 
 def _train(
-    jobs: Sequence[Job], images: ImageSet, backend: str, threads: int = 1, turn: Turn | None = None
+    jobs: Sequence[Job], images: ImageSet, backend: str, threads: int = 1, turn: Turn = NO_WAITING
 ) -> list[bytes]:
     limit_this_process(threads)
     preparer = _preparer(threading.get_ident())
-    runs = execute(jobs, images, backend, preparer, turn=turn or _THREADS_TURN, threads=threads)
+    runs = execute(jobs, images, backend, preparer, turn=turn, threads=threads)
     return [encode(run, job.keep) for job, run in zip(jobs, runs, strict=True)]
 
 

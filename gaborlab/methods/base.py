@@ -192,9 +192,11 @@ class PcaMethod(Method[State]):
 
     @classmethod
     def fitting_defaults(cls, given: Mapping[str, Any], features: int) -> dict[str, Value]:
-        # The finest quarter of a patch's components is mostly noise. Other samples keep them all.
-        usable = features * 3 // 4 if "patch_size" in given else features
-        return {"dims": min(cls.dims, usable)}
+        # The finest quarter of a patch's components is mostly noise. In other samples, a faint
+        # direction may be all that tells two sources apart.
+        if "patch_size" not in given:
+            return {"dims": features, "floor": 0.0}
+        return {"dims": min(cls.dims, features * 3 // 4)}
 
     def check(self, features: int) -> None:
         if self.dims > features:

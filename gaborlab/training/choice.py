@@ -35,9 +35,10 @@ def has_gpu(backend: str) -> bool:
     if backend == "jax":
         # JAX's builds for GPUs are plugins. Looking for one is far quicker than importing JAX.
         return bool(find_spec("jax") and find_spec("jax_plugins"))
-    from gaborlab.backends.webgpu.device import find_adapter, is_software
+    from gaborlab.backends.webgpu.device import find_adapter, is_software, using_gpu
 
-    return bool((adapter := find_adapter()) and not is_software(adapter))
+    with using_gpu():
+        return bool((adapter := find_adapter()) and not is_software(adapter))
 
 
 def why_no_plan(method: Method[Any]) -> str | None:
@@ -66,13 +67,13 @@ def open_stepper(
             _announce(backend, arrays.hardware())
             yield ArrayStepper(methods, data, starts, arrays)
         return
-    from gaborlab.backends.webgpu.device import refusing_gpu_errors
+    from gaborlab.backends.webgpu.device import using_gpu
     from gaborlab.training.plan_stepping import PlanStepper
 
     (method,) = methods
     if cause := why_no_plan(method):
         raise Unsupported(cause)
-    with refusing_gpu_errors(), open_backend("numpy", threads=1).session():
+    with using_gpu(), open_backend("numpy", threads=1).session():
         stepper = PlanStepper(method, data, starts[0], threads)
         _announce(backend, stepper.hardware)
         yield stepper

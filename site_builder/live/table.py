@@ -31,7 +31,7 @@ def _describe(kind: type[Method[Any]]) -> dict[str, Any]:
         given |= {"contrast": PRESETS[0].text, "rate": PRESETS[0].rate}
     method = configure(kind.name, given)
     # The command line works these out from the other knobs, so a command has to spell them out.
-    derived = kind.fitting_defaults({}, Method.patch_size**2)
+    derived = kind.fitting_defaults({"patch_size": Method.patch_size}, Method.patch_size**2)
     return {
         "name": kind.name,
         "title": kind.title,

@@ -118,3 +118,7 @@ def test_a_knob_that_could_not_act_is_refused(name, knobs, cause):
 def test_the_knobs_of_a_record_configure_the_same_method():
     method = configure("agf-residual", {"contrast": "relu(u-2)"})
     assert configure("agf-residual", vars(method)) == method
+
+
+def test_samples_keep_all_their_features():
+    assert configure("fastica", {}, 250).shape == (250, 250)

@@ -1,5 +1,6 @@
 """This process's WebGPU device, and the buffers and pipelines that are made on it."""
 
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache, lru_cache
@@ -12,6 +13,8 @@ from gaborlab.backends.base import Unsupported
 from gaborlab.common.arrays import Array
 
 STORAGE = "STORAGE|COPY_SRC|COPY_DST"
+
+_ONE_THREAD_AT_A_TIME = threading.RLock()
 
 
 @cache
@@ -42,9 +45,11 @@ def open_device() -> Any:
 
 
 @contextmanager
-def refusing_gpu_errors() -> Iterator[None]:
+def using_gpu() -> Iterator[None]:
+    """wgpu-py is not safe for several threads. Its errors are raised as `Unsupported`."""
     try:
-        yield
+        with _ONE_THREAD_AT_A_TIME:
+            yield
     except wgpu.GPUError as error:
         raise Unsupported(f"the GPU refused the work: {_cause(error)}") from None
 

@@ -14,8 +14,8 @@ from gaborlab.backends.webgpu.device import (
     is_software,
     open_device,
     pipeline,
-    refusing_gpu_errors,
     upload,
+    using_gpu,
 )
 from gaborlab.common.arrays import Array
 from gaborlab.data.patches import PatchGrid
@@ -88,7 +88,7 @@ def _working_runs(
     runs, failures = [], []
     for sizes in candidates:
         try:
-            with refusing_gpu_errors():
+            with using_gpu():
                 runs.append(Run(plan, objective, inputs, sizes))
         except Unsupported as failure:
             failures.append(failure)
