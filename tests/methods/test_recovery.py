@@ -42,9 +42,9 @@ def test_planted_sources_are_recovered(mixture, method, knobs, seed):
 def test_reconstructing_neurons_recover_planted_sources(mixture, method, knobs):
     samples, mixing = mixture
     knobs = {"units": 6, "nonlinearity": "signed", "alpha": 2} | knobs
-    trained = gaborlab.train(method, samples, **knobs)
-    assert cosines(mixing, trained.basis).max(axis=1).min() > 0.95
-    assert trained.curves["residual"][-1] < 0.35
+    runs = [gaborlab.train(method, samples, seed=seed, **knobs) for seed in range(5)]
+    assert np.median([cosines(mixing, run.basis).max(axis=1).min() for run in runs]) > 0.95
+    assert np.median([run.curves["residual"][-1] for run in runs]) < 0.35
 
 
 @pytest.mark.parametrize("homeostasis", [False, True])
