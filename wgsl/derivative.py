@@ -43,6 +43,11 @@ _PARTIALS: dict[str, Callable[..., tuple[Node, ...]]] = {
     "tan": lambda y, x: (add(ONE, power(y, 2)),),
     "cosh": lambda y, x: (multiply(y, call("tanh", x)),),
     "tanh": lambda y, x: (_one_minus(power(y, 2)),),
+    "atan": lambda _, x: (power(add(ONE, power(x, 2)), -1),),
+    "asinh": lambda _, x: (power(add(ONE, power(x, 2)), -0.5),),
+    "logerfc": lambda y, x: (
+        scale(-2 / math.sqrt(math.pi), call("exp", scale(-1, add(power(x, 2), y)))),
+    ),
     "logcosh": lambda _, x: (call("tanh", x),),
     "sigmoid": lambda y, x: (multiply(y, _one_minus(y)),),
     "logaddexp": lambda _, a, b: (call("sigmoid", subtract(a, b)), call("sigmoid", subtract(b, a))),

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from functools import partial
 from typing import Literal, NamedTuple
 
-from wgsl.algebra import call, multiply, power, scale
-from wgsl.tree import ZERO, Node
+from wgsl.algebra import call, multiply, power, scale, subtract
+from wgsl.tree import ONE, ZERO, Node
 
 Need = Literal["positive", "nonnegative", "nonzero"]
 
@@ -22,10 +22,15 @@ def _logarithm(base: float) -> Function:
     return Function(lambda x: scale(1 / math.log(base), call("log", x)), need="positive")
 
 
+def _erfc(x: Node) -> Node:
+    """By its logarithm, so that a tail keeps its digits, under a log too."""
+    return call("exp", call("logerfc", x))
+
+
 FUNCTIONS: dict[str, Function] = {
     **{
         name: Function(partial(call, name))
-        for name in ("sin", "cos", "tan", "exp", "cosh", "tanh", "abs", "sign")
+        for name in ("sin", "cos", "tan", "exp", "atan", "cosh", "tanh", "asinh", "abs", "sign")
     },
     "log": _logarithm(math.e),
     "log2": _logarithm(2),
@@ -38,6 +43,9 @@ FUNCTIONS: dict[str, Function] = {
     "relu": Function(lambda x: call("max", x, ZERO)),
     "softplus": Function(lambda x: call("logaddexp", x, ZERO)),
     "sigmoid": Function(partial(call, "sigmoid")),
+    "silu": Function(lambda x: multiply(x, call("sigmoid", x))),
+    "gelu": Function(lambda x: scale(0.5, multiply(x, _erfc(scale(-math.sqrt(0.5), x))))),
+    "erf": Function(lambda x: subtract(_erfc(scale(-1, x)), ONE)),
     "max": Function(partial(call, "max"), arity=2),
     "min": Function(partial(call, "min"), arity=2),
 }
@@ -48,6 +56,9 @@ ALIASES = {
     **dict.fromkeys(("fabs", "absolute"), "abs"),
     **dict.fromkeys(("power", "pow"), "pow"),
     **dict.fromkeys(("tfrac", "dfrac"), "frac"),
+    **dict.fromkeys(("arcsinh", "arsinh"), "asinh"),
+    "arctan": "atan",
+    "swish": "silu",
     "ln": "log",
     "sgn": "sign",
     "expit": "sigmoid",

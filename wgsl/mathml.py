@@ -1,6 +1,6 @@
 """Typesets an objective as it was understood: every bracket that shows is one that counts."""
 
-from wgsl.parser import Syntax
+from wgsl.syntax import Syntax
 
 _SYMBOLS = {"<": "&lt;", ">": "&gt;", "<=": "≤", ">=": "≥", "pi": "π"}
 _TIMES_UNSEEN = "<mo>&#x2062;</mo>"
@@ -45,6 +45,8 @@ def _set(x: Syntax, bracketed: tuple[str, ...] = ()) -> str:
         case "power":
             base = _set(x.args[0], ("sum", "negative", "product", "power"))
             return f"<msup>{base}{_set(x.args[1])}</msup>"
+        case "root":
+            return f"<mroot>{_set(x.args[0])}{_set(x.args[1])}</mroot>"
         case "indicator":
             links = (f"<mo>{_SYMBOLS[link.text]}</mo>{_set(link.args[1])}" for link in x.args)
             return _fenced(_set(x.args[0].args[0]) + "".join(links), "[", "]")

@@ -23,13 +23,14 @@ def unknown_name(
     if name in ("and", "or", "if", "else"):
         message = f"There is no “{name}”: multiply or add indicators, as in u*[u > 1]*[u < 2]."
         return ObjectiveError(message, span)
-    if name == "frac":
-        return ObjectiveError("A fraction is written a/b, or \\frac{a}{b}.", span)
     # H(u) and gamma(u) are functions that we lack, not products.
     is_called = [token.text for token in tokens[index + 1 : index + 4]] == ["(", "u", ")"]
     if _LETTER.fullmatch(name) and name[0] != "u" and not is_called:
         return _unknown_letter(text, tokens, index, parameters)
-    if guess := _run_together(name, parameters) or _misspelt(name):
+    # Split in two, a divisor or an exponent would lose its second half.
+    before = [token.kind for token in tokens[:index] if token.kind not in ("+", "-")]
+    is_bound = before[-1:] in (["/"], ["^"])
+    if guess := (not is_bound and _run_together(name, parameters)) or _misspelt(name):
         return ObjectiveError(f"“{name}” is not a known name.", span, splice(text, span, guess))
     return ObjectiveError(f"“{name}” is not known. The functions are {', '.join(FUNCTIONS)}.", span)
 
@@ -41,7 +42,7 @@ def _unknown_letter(
     letters = {token.text for token in tokens if _LETTER.fullmatch(token.text)} - {"e", *parameters}
     if "u" not in letters:
         variables = letters if len(letters) == 1 else letters & set("xyzs")
-        if len(variables) != 1:
+        if len("".join(variables)) != 1:
             return ObjectiveError("The variable is u, which this text does not use.", span)
         places = [token.span for token in tokens if token.text in variables]
         for place in reversed(places):
@@ -50,14 +51,14 @@ def _unknown_letter(
     # To the power of 1 or 2, u is flat.
     before = [token.kind for token in tokens[:index] if token.kind not in ("(", "{")]
     definition = f"{text[span[0] : span[1]]}={3 if before[-1:] == ['^'] else 1}"
-    end = tokens[-1 if parameters else -2].span[1]
+    end = tokens[-1].span[1]
     fixed = splice(text, (end, end), f", {definition}" if parameters else f" where {definition}")
     return ObjectiveError(f"{name} has no value. It can be a parameter.", span, fixed)
 
 
 def is_average(text: str, name: Token, following: Token) -> bool:
     """Whether this starts E[…] or mean(…). The first would otherwise pass as e times the rest."""
-    is_capital_e = name.text == "e" and text[name.span[0]].isupper()
+    is_capital_e = name.text == "e" and any(map(str.isupper, text[slice(*name.span)]))
     return (is_capital_e or name.text == "mean") and following.kind in ("(", "[", "{")
 
 
@@ -81,7 +82,7 @@ def _run_together(name: str, parameters: Collection[str]) -> str | None:
     if match := re.fullmatch(f"({known})u", name):
         return f"{match[1]}(u)"
     values = "|".join(["u", *CONSTANTS, *parameters])
-    if match := re.fullmatch(f"({values})({values}|{known})", name):
+    if match := re.fullmatch(f"({values}|[a-z](?=u$))({values}|{known})", name):
         return f"{match[1]}*{match[2]}"
     return None
 
@@ -112,7 +113,8 @@ def unexpected(text: str, tokens: list[Token], index: int, opener: Token | None)
         message = f"An operator is missing before {excerpt(text, token.span)}."
         return ObjectiveError(message, token.span, fixed)
     if opener is None:
-        fixed = splice(text, token.span, "")
+        # Elsewhere it is the opening bracket that is missing, from a place that we cannot know.
+        fixed = splice(text, token.span, "") if tokens[index + 1].kind == "end" else None
         return ObjectiveError(f"This “{token.text}” closes nothing.", token.span, fixed)
     closer = CLOSERS[opener.kind]
     opened = sum(CLOSERS.get(other.kind) == token.kind for other in tokens)
@@ -123,6 +125,21 @@ def unexpected(text: str, tokens: list[Token], index: int, opener: Token | None)
     return ObjectiveError(
         f"This “{opener.text}” is never closed.", opener.span, splice(text, (end, end), closer)
     )
+
+
+def wrong_count(
+    text: str, name: str, span: Span, count: int, comma: ObjectiveError | None
+) -> ObjectiveError:
+    """`comma` is the mistake that it would be if a comma here was meant as a decimal point."""
+    message = f"{name} takes {'one argument' if ARITIES[name] == 1 else 'two arguments'}."
+    if comma and count > ARITIES[name]:
+        digits = excerpt(text, comma.span)
+        if ARITIES[name] == 1 and digits.startswith("0,"):
+            return comma
+        message += f" If {digits} is a decimal, write it with a point."
+    if name == "log":
+        message += " For another base, write log_2(…)."
+    return ObjectiveError(message, span)
 
 
 def decimal_comma(text: str, tokens: list[Token]) -> ObjectiveError | None:

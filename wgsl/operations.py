@@ -65,6 +65,14 @@ def _only_in_shaders(scalar: Callable[..., float], wgsl: str) -> Operation:
 
 
 WGSL_HELPERS = {
+    "objective_asinh": """\
+// WGSL's own asinh may be log(x + sqrt(x * x + 1)), which cancels for x < 0 and overflows.
+fn objective_asinh(x: f32) -> f32 {
+  let a = min(abs(x), 1e4);
+  let large = select(log(a + sqrt(a * a + 1.0)), log(abs(x)) + 0.693147181, abs(x) > a);
+  return sign(x) * select(large, a * (1.0 - a * a * (1.0 / 6.0 - 0.075 * a * a)), a < 0.1);
+}
+""",
     "objective_raise": """\
 // x to a power that may be 0, negative or odd. WGSL's own pow is only for x > 0.
 fn objective_raise(x: f32, p: f32) -> f32 {
@@ -119,6 +127,10 @@ OPERATIONS: dict[str, Operation] = {
     "sin": _library("sin", math.sin, "objective_sine({0}, 0.0)"),
     "cos": _library("cos", math.cos, "objective_sine({0}, 0.5)"),
     "tan": _library("tan", math.tan, "objective_sine({0}, 0.0) / objective_sine({0}, 0.5)"),
+    "atan": Operation(math.atan, "atan({0})", "Math.atan({0})", lambda xp, x: xp.arctan(x)),
+    "asinh": Operation(
+        math.asinh, "objective_asinh({0})", "Math.asinh({0})", lambda xp, x: xp.arcsinh(x)
+    ),
     "cosh": _library("cosh", math.cosh),
     # Drivers compute tanh from exp, which gives NaN from 89, and from 44 on Metal.
     "tanh": _library("tanh", math.tanh, "tanh(clamp({0}, -10.0, 10.0))"),
@@ -135,6 +147,12 @@ OPERATIONS: dict[str, Operation] = {
     "min": _extreme("min", min),
     "positive": _comparison(">", operator.gt),
     "nonnegative": _comparison(">=", operator.ge),
+    "unless_zero": Operation(
+        lambda x, gate: x if gate else 0.0,
+        "select({0}, 0.0, {1} == 0.0)",
+        "{1} === 0 ? 0 : {0}",
+        lambda xp, x, gate: xp.where(gate == 0, 0, x),
+    ),
     "raise": _only_in_shaders(_raise, "objective_raise({0}, {1})"),
     "parameter": _only_in_shaders(float, "parameter(u32({0}))"),
 }

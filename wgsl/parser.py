@@ -1,39 +1,14 @@
-"""Reads tokens into a syntax tree. What could be read in two ways is refused, not guessed."""
+"""Reads a text into syntax: its parameters, and its functions in each notation."""
 
 from typing import NamedTuple
 
 from wgsl import mistakes
-from wgsl.errors import ObjectiveError, Span, excerpt, splice
+from wgsl.averages import refuse_averages
+from wgsl.errors import ObjectiveError, Span
 from wgsl.functions import ALIASES, ARITIES, CONSTANTS, RESERVED
-from wgsl.mistakes import CLOSERS
+from wgsl.grammar import Grammar
+from wgsl.syntax import Syntax
 from wgsl.tokens import Token, tokenize
-
-MAX_NESTING = 16
-
-_COMPARISONS = ("<", "<=", ">", ">=")
-
-
-class Syntax(NamedTuple):
-    kind: str
-    """number, name, group, call, power, negative, sum, product, divisor, indicator, comparison;
-    or parameter, whose one argument is its value."""
-    span: Span
-    args: tuple["Syntax", ...] = ()
-    text: str = ""
-
-    @property
-    def bare(self) -> "Syntax":
-        return self.args[0].bare if self.kind == "group" else self
-
-    def parts(self) -> list["Syntax"]:
-        """Itself and all that is under it, once each: the links of a comparison share a part."""
-        found: dict[int, Syntax] = {}
-        waiting = [self]
-        while waiting:
-            if id(part := waiting.pop()) not in found:
-                found[id(part)] = part
-                waiting += part.args
-        return list(found.values())
 
 
 class Parsed(NamedTuple):
@@ -44,47 +19,26 @@ class Parsed(NamedTuple):
 
 def parse(text: str) -> Parsed:
     tokens = tokenize(text)
-    split = next((k for k, token in enumerate(tokens) if token.text == "where"), None)
-    if split is None:
-        return Parsed(_Parser(text, tokens, {}).enclosed(None), {})
-    definitions = _Parser(text, tokens[split:], None).definitions()
-    # The end keeps its place, which is where a further parameter would be added.
-    expression = [*tokens[:split], tokens[-1]._replace(span=tokens[-2].span)]
-    body = _Parser(text, expression, definitions).enclosed(None)
+    split = next((k for k, token in enumerate(tokens) if token.text == "where"), len(tokens) - 1)
+    clause = tokens[split:]
+    definitions = _Parser(text, clause, None).definitions() if clause[0].text else {}
+    body = _Parser(text, [*tokens[:split], tokens[-1]], definitions).enclosed(None)
+    for part in (body, *definitions.values()):
+        refuse_averages(text, part)
     used = {part.text for part in body.parts() if part.kind == "parameter"}
-    for token in tokens[split:]:
+    for token in clause:
         if token.text in definitions and token.text not in used:
             raise ObjectiveError(f"{token.text} has a value, but G does not use it.", token.span)
     return Parsed(body, definitions)
 
 
-def _joined(kind: str, parts: list[Syntax]) -> Syntax:
-    span = (parts[0].span[0], parts[-1].span[1])
-    return Syntax(kind, span, tuple(parts)) if len(parts) > 1 else parts[0]
-
-
-class _Parser:
+class _Parser(Grammar):
     def __init__(
         self, text: str, tokens: list[Token], parameters: dict[str, Syntax] | None
     ) -> None:
-        self.text = text
-        self.tokens = tokens
+        super().__init__(text, tokens, ("u", *CONSTANTS, *(parameters or ())))
         self.parameters = parameters
         """None while their own values are read."""
-        self.index = 0
-        self.depth = 0
-        self.openers = [""]
-
-    @property
-    def next(self) -> Token:
-        return self.tokens[self.index]
-
-    def take(self) -> Token:
-        self.index += 1
-        return self.tokens[self.index - 1]
-
-    def since(self, start: int) -> Span:
-        return start, self.tokens[self.index - 1].span[1]
 
     def definitions(self) -> dict[str, Syntax]:
         """From `where` to the end."""
@@ -104,148 +58,77 @@ class _Parser:
             raise ObjectiveError(mistakes.DEFINITION, self.next.span)
         return values
 
-    def enclosed(self, opener: Token | None) -> Syntax:
-        """An expression and its closing bracket, or with no opener the whole text."""
-        self.openers.append(opener.kind if opener else "")
-        inner = self.comparison(opener)
-        self.close(opener)
-        return inner
-
-    def close(self, opener: Token | None) -> None:
-        if self.next.kind != (CLOSERS[opener.kind] if opener else "end"):
-            raise mistakes.unexpected(self.text, self.tokens, self.index, opener)
-        self.openers.pop()
-        self.take()
-
-    def comparison(self, opener: Token | None) -> Syntax:
-        left = self.sum()
-        links = []
-        while self.next.kind in _COMPARISONS:
-            symbol, right = self.take().kind, self.sum()
-            links.append(Syntax("comparison", (left.span[0], right.span[1]), (left, right), symbol))
-            left = right
-        if not links:
-            return left
-        span = self.since(links[0].span[0])
-        if opener is None or opener.kind != "[":
-            fixed = splice(self.text, span, f"[{self.text[span[0] : span[1]]}]")
-            raise ObjectiveError("A comparison needs square brackets.", span, fixed)
-        return Syntax("indicator", span, tuple(links))
-
-    def sum(self) -> Syntax:
-        terms = [self.product()]
-        while self.next.kind in ("+", "-"):
-            sign, term = self.take(), self.product()
-            is_negative = sign.kind == "-"
-            terms.append(
-                Syntax("negative", self.since(sign.span[0]), (term,)) if is_negative else term
-            )
-        return _joined("sum", terms)
-
-    def product(self) -> Syntax:
-        factors = [self.signed()]
-        while self.next.kind in ("*", "/") or self.operand_follows():
-            if self.next.kind == "/":
-                start, divisor = self.take().span[0], self.signed()
-                factors.append(Syntax("divisor", self.since(start), (divisor,)))
-                continue
-            if self.next.kind == "*":
-                self.take()
-            elif factors[-1].kind == "divisor":
-                raise self.ambiguous(factors[-1].span, "divides or multiplies")
-            factors.append(self.signed())
-        return _joined("product", factors)
-
-    def operand_follows(self) -> bool:
-        """As in 2u. Between bars, a bar after an operand is the closing one."""
-        kind = self.next.kind
-        return kind in ("name", "(", "[", "{") or (kind == "|" and self.openers[-1] != "|")
-
-    def ambiguous(self, before: Span, readings: str) -> ObjectiveError:
-        following = self.signed().span
-        return ObjectiveError(
-            f"It is ambiguous whether {excerpt(self.text, following)} {readings}: "
-            "add brackets or a *.",
-            (before[0], following[1]),
-            splice(self.text, (before[1], following[0]), "*"),
-        )
-
-    def signed(self) -> Syntax:
-        """Every way of nesting passes through here, so this is where the depth is limited."""
-        if self.depth > MAX_NESTING:
-            message = f"An objective can nest at most {MAX_NESTING} levels deep."
-            raise ObjectiveError(message, self.tokens[self.index - 1].span)
-        self.depth += 1
-        if self.next.kind in ("+", "-"):
-            sign, result = self.take(), self.signed()
-            if sign.kind == "-":
-                result = Syntax("negative", self.since(sign.span[0]), (result,))
-        else:
-            result = self.raised(self.atom())
-        self.depth -= 1
-        return result
-
-    def raised(self, base: Syntax) -> Syntax:
-        if self.next.kind != "^":
-            return base
-        self.take()
-        exponent = self.signed()
-        last = self.tokens[self.index - 1]
-        is_touching = last.kind == "number" and last.span[1] == self.next.span[0]
-        if is_touching and self.next.text in ("u", *CONSTANTS, *(self.parameters or ())):
-            raise self.ambiguous(exponent.span, "is in the exponent")
-        return Syntax("power", self.since(base.span[0]), (base, exponent))
-
-    def atom(self) -> Syntax:
-        token = self.next
-        if token.kind not in ("number", "name", *CLOSERS):
-            raise mistakes.missing_operand(self.text, self.tokens, self.index)
-        self.take()
-        if token.kind == "number":
-            return Syntax("number", token.span, text=token.text)
-        if token.kind == "name":
-            return self.named(token)
-        inner = self.enclosed(token)
-        span = self.since(token.span[0])
-        if token.kind != "|":
-            return Syntax("group", span, (inner,))
-        if inner.kind == "number":
-            raise ObjectiveError("These bars pair up in two ways: write abs(…) instead.", span)
-        return Syntax("call", span, (inner,), "abs")
-
     def named(self, token: Token) -> Syntax:
         name, start = ALIASES.get(token.text, token.text), token.span[0]
         if mistakes.is_average(self.text, token, self.next):
-            inner = self.atom_nested().args[0].span
-            fixed = splice(self.text, self.since(start), f"({self.text[inner[0] : inner[1]]})")
-            message = "Type G alone: the average over the patches is taken for you."
-            raise ObjectiveError(message, token.span, fixed)
+            inner = self.atom_nested().args
+            return Syntax("average", self.since(start), inner)
         if self.parameters is None:
             if name not in (*CONSTANTS, *ARITIES, "frac"):
                 raise ObjectiveError(mistakes.DEFINITION, token.span)
         elif name in self.parameters:
             return Syntax("parameter", token.span, (self.parameters[name],), name)
-        if name == "u" or name in CONSTANTS:
+        if name in self.values:
             return Syntax("name", token.span, text=name)
-        if name == "frac" and self.next.kind == "{":
-            top, bottom = self.atom_nested(), self.atom_nested()
-            fraction = _joined("product", [top, Syntax("divisor", bottom.span, (bottom,))])
-            return Syntax("group", self.since(start), (fraction,))
+        if name == "frac":
+            return self.fraction(token)
         if name not in ARITIES:
-            raise mistakes.unknown_name(
-                self.text, self.tokens, self.index - 1, self.parameters or {}
-            )
+            known = self.parameters or {}
+            raise mistakes.unknown_name(self.text, self.tokens, self.index - 1, known)
+        base = None
+        if self.next.kind == "_":
+            self.take()
+            base = self.atom_nested()
         exponent = self.exponent_of_function(token) if self.next.kind == "^" else None
-        first = self.index
-        args = self.arguments(token)
-        span = self.since(start)
+        called = self.call(name, token, base)
+        return Syntax("power", called.span, (called, exponent)) if exponent else called
+
+    def call(self, name: str, function: Token, base: Syntax | None) -> Syntax:
+        first, typed, bracket = self.index, self.typed(function), self.next.kind
+        args = self.arguments(function)
+        # Mathematica's Sqrt[2] u is a product, and LaTeX's \sqrt[3] u a root.
+        is_index = name == "sqrt" and bracket == "[" and len(args) == 1 and not args[0].has_u
+        if is_index and typed != "Sqrt" and self.argument_follows():
+            if self.next.kind != "{" and not typed.startswith(("\\", "√")):
+                message = "This could be a root or a product: write a power, or add a *."
+                raise ObjectiveError(message, self.since(function.span[0]))
+            index, first = args[0], self.index
+            if len(args := self.arguments(function)) == 1:
+                return Syntax("root", self.since(function.span[0]), (args[0], index))
+        span = self.since(function.span[0])
+        comma = mistakes.decimal_comma(self.text, self.tokens[first : self.index])
+        if name == "log" and len(args) == 2 and not base:
+            if typed == "Log" and bracket == "[":
+                base, args = args[0], args[1:]
+            elif args[0].has_u and not args[1].has_u and not comma:
+                base, args = args[1], args[:1]
         if len(args) != ARITIES[name]:
-            count = "one argument" if ARITIES[name] == 1 else "two arguments"
-            comma = mistakes.decimal_comma(self.text, self.tokens[first : self.index])
-            is_excess = len(args) > ARITIES[name]
-            raise comma if comma and is_excess else ObjectiveError(f"{name} takes {count}.", span)
+            raise mistakes.wrong_count(self.text, name, span, len(args), comma)
         called = _called(name, span, args)
-        return Syntax("power", span, (called, exponent)) if exponent else called
+        return _ratio(span, called, Syntax("call", span, (base,), "log")) if base else called
+
+    def fraction(self, frac: Token) -> Syntax:
+        if not (self.next.kind == "{" or self.next.text.isdigit() or self.next.text in self.values):
+            raise ObjectiveError("A fraction is written a/b, or \\frac{a}{b}.", frac.span)
+        before = self.tokens[self.index - 2]
+        top, bottom = self.part_of_fraction(), self.part_of_fraction()
+        span = self.since(frac.span[0])
+        if all(part.text.isdigit() for part in (before, top.bare, bottom.bare)):
+            is_exponent = self.tokens[self.tokens.index(before) - 1].kind == "^"
+            if not is_exponent:
+                message = "This could be a mixed number or a product: add a + or a *."
+                raise ObjectiveError(message, (before.span[0], span[1]))
+        return _ratio(span, top, bottom)
+
+    def part_of_fraction(self) -> Syntax:
+        r"""Without braces LaTeX takes one character, so that \frac12 is a half."""
+        kind, text, (start, end) = self.next
+        if kind == "number" and text.isdigit() and len(text) > 1:
+            self.tokens[self.index : self.index + 1] = [
+                Token(kind, text[0], (start, start + 1)),
+                Token(kind, text[1:], (start + 1, end)),
+            ]
+        return self.atom_nested()
 
     def exponent_of_function(self, function: Token) -> Syntax:
         """As in cosh²(u). A negative one would mean the inverse to some, and 1/cosh to others."""
@@ -257,37 +140,39 @@ class _Parser:
             raise ObjectiveError(message, self.since(function.span[0]))
         return self.atom_nested()
 
-    def atom_nested(self) -> Syntax:
-        self.depth += 1
-        result = self.atom() if self.depth <= MAX_NESTING else self.signed()
-        self.depth -= 1
-        return result
-
     def arguments(self, function: Token) -> tuple[Syntax, ...]:
-        if self.next.kind == "(":
-            opener = self.take()
-            self.openers.append("(")
-            args = [self.comparison(opener)]
-            while self.next.kind == ",":
-                self.take()
-                args.append(self.comparison(opener))
-            self.close(opener)
-            return tuple(args)
-        if self.next.kind in ("[", "{"):
-            return (self.atom_nested(),)
-        return (self.bare_argument(function),)
+        if self.next.kind not in ("(", "[", "{"):
+            return (self.bare_argument(function),)
+        opener = self.take()
+        self.openers.append(opener.kind)
+        args = [self.comparison(opener)]
+        while self.next.kind == ",":
+            self.take()
+            args.append(self.comparison(opener))
+        self.close(opener)
+        return tuple(args)
+
+    def argument_follows(self) -> bool:
+        return self.next.kind == "number" or self.operand_follows()
 
     def bare_argument(self, function: Token) -> Syntax:
         """As in log cosh u. In sin 2u or log u², readers differ on where the argument ends."""
-        if self.next.kind != "number" and not self.operand_follows():
+        if not self.argument_follows():
             message = f"{function.text} needs an argument in brackets: {function.text}(u)."
             raise ObjectiveError(message, function.span)
         argument = self.atom_nested()
-        is_continued = self.operand_follows() and self.next.text not in ARITIES
+        # A function ends it in sin u cos u and √2 cosh u, but perhaps not in log 2 cosh u.
+        is_whole = argument.has_u or function.text == "sqrt"
+        is_continued = self.operand_follows() and not (is_whole and self.next.text in ARITIES)
         if self.next.kind == "^" or is_continued:
             message = f"It is ambiguous where the argument of {function.text} ends: add brackets."
             raise ObjectiveError(message, (function.span[0], self.next.span[1]))
         return argument
+
+
+def _ratio(span: Span, top: Syntax, bottom: Syntax) -> Syntax:
+    fraction = Syntax("product", span, (top, Syntax("divisor", bottom.span, (bottom,))))
+    return Syntax("group", span, (fraction,))
 
 
 def _called(name: str, span: Span, args: tuple[Syntax, ...]) -> Syntax:

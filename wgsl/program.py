@@ -5,10 +5,18 @@ from functools import reduce
 from typing import NamedTuple
 
 from wgsl.operations import FLOAT32_TINY
-from wgsl.tree import SWITCHES, ZERO, Node, factors_of, node, split_exponent
+from wgsl.tree import SWITCHES, ZERO, Node, factors_of, node, split_exponent, walk
 
 Operand = int | float
 """An int names a value: 0 is u, and k is the result of step k − 1. A float is a literal."""
+
+# With t = 2/(2 + x) and s = 2t − 1, log erfc x = log t − x² + (1 − s) P(s) for x ≥ 0. This is P,
+# highest power first: a least-squares fit at Chebyshev points, which is right to 4e-10.
+_ERFC_SERIES = (
+    *(7.8852e-07, 9.6156e-06, -1.40644e-05, -5.833071e-05, 0.00010073848, 0.00017533261),
+    *(-0.00048600939, -0.00033219113, 0.00200847266, 0.0002479439, -0.00857590535),
+    *(0.00129694001, 0.04819244912, 0.00084913719, -0.67179408407),
+)
 
 
 class Step(NamedTuple):
@@ -68,11 +76,28 @@ class _Builder:
                 size = do("abs", *args)
                 tail = do("log1p", do("exp", do("multiply", size, -2.0)))
                 return do("add", do("subtract", tail, math.log(2)), size)
+            case "logerfc":
+                return self._log_erfc(*args)
             case "logaddexp":
                 gap = args[0] if x.args[1] is ZERO else do("subtract", *args)
                 tail = do("log1p", do("exp", do("negate", do("abs", gap))))
                 return do("add", tail, do("max", *args))
         return do(x.op, *args)
+
+    def _log_erfc(self, x: Operand) -> Operand:
+        do = self._do
+        size = do("min", do("abs", x), 1e18)
+        t = do("divide", 2.0, do("add", size, 2.0))
+        s = do("subtract", do("multiply", t, 2.0), 1.0)
+        series: Operand = _ERFC_SERIES[0]
+        for coefficient in _ERFC_SERIES[1:]:
+            series = do("add", do("multiply", series, s), coefficient)
+        scaled = do("add", do("multiply", series, do("subtract", 1.0, s)), do("log", t))
+        right = do("subtract", scaled, do("multiply", size, size))
+        left = do("log", do("subtract", 2.0, do("exp", right)))
+        is_right = do("nonnegative", x)
+        is_left = do("subtract", 1.0, is_right)
+        return do("add", do("multiply", right, is_right), do("multiply", left, is_left))
 
     def _sum(self, terms: tuple[Node, ...]) -> Operand:
         # Positive terms lead, so that a minus sign costs a subtraction and not a negation too.
@@ -107,7 +132,15 @@ class _Builder:
             elif base.op == "max" and base.args[1] is ZERO and exponent > 0:
                 # relu(x) is 0 already wherever step(x) is.
                 powers.pop(node("step", base.args[0]), None)
-        return self._multiply([self._power(*pair) for pair in powers.items() if pair[1]])
+        factors = {base: self._power(base, power) for base, power in powers.items() if power}
+        product = self._multiply(list(factors.values()))
+        growing = [base for base in factors if base.may_overflow and powers[base] > 0]
+        growing += [base for base in factors if powers[base] > 8]
+        for base, factor in factors.items():
+            # In the slope of min(eᵘ, 10) or tanh(eᵘ), 0 times an overflow must be 0.
+            if powers[base] > 0 and any(x is not base for x in growing) and _may_saturate(base):
+                product = self._do("unless_zero", product, factor)
+        return product
 
     def _multiply(self, values: list[Operand]) -> Operand:
         return reduce(lambda a, b: self._do("multiply", a, b), values[::-1])
@@ -143,6 +176,10 @@ class _Builder:
             if odd:
                 parts.append(root)
         return self._multiply(parts)
+
+
+def _may_saturate(x: Node) -> bool:
+    return x.is_piecewise or any(part.may_overflow for part in walk(x.args))
 
 
 def _coefficient(term: Node) -> float:

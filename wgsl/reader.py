@@ -5,7 +5,7 @@ from wgsl.checks import Violation, violation, zeros
 from wgsl.errors import ObjectiveError, excerpt, splice
 from wgsl.functions import CONSTANTS, FUNCTIONS, Need
 from wgsl.operations import FLOAT32_TINY
-from wgsl.parser import Syntax
+from wgsl.syntax import Syntax
 from wgsl.tree import Node, U, constant
 
 
@@ -44,6 +44,8 @@ class Reader:
                 return power(args[0], -1)
             case "power":
                 return self._power(syntax, *args)
+            case "root":
+                return self._root(syntax, *args)
             case "comparison":
                 greater, lesser = args if ">" in syntax.text else args[::-1]
                 test = "nonnegative" if "=" in syntax.text else "positive"
@@ -67,6 +69,13 @@ class Reader:
             self._require("nonzero", base, syntax)
         return power(base, exponent.value)
 
+    def _root(self, syntax: Syntax, radicand: Node, index: Node) -> Node:
+        self._require("nonzero", index, syntax)
+        if index.is_constant and index.value % 2 == 1:
+            size = self._power(syntax, call("abs", radicand), power(index, -1))
+            return multiply(call("sign", radicand), size)
+        return self._power(syntax, radicand, power(index, -1))
+
     def _require(self, need: Need, operand: Node, syntax: Syntax) -> None:
         if found := violation(operand, need):
             raise self._undefined(found, syntax, operand)
@@ -80,7 +89,8 @@ class Reader:
         part = syntax.args[0]
         fixed = None
         if found.is_negative and not operand.is_constant and part.span != syntax.span:
-            start, end = part.args[0].span if part.kind == "group" else part.span
+            is_bracketed = part.kind == "group" and self.text[part.span[0]] == "("
+            start, end = part.args[0].span if is_bracketed else part.span
             fixed = splice(self.text, part.span, f"abs({self.text[start:end]})")
         return self._error(syntax, f"is undefined {found.where}".rstrip(), fixed)
 

@@ -6,8 +6,9 @@ from itertools import pairwise
 
 from wgsl.checks import violation
 from wgsl.errors import ObjectiveError
-from wgsl.parser import Syntax, parse
+from wgsl.parser import parse
 from wgsl.reader import Reader
+from wgsl.syntax import Syntax
 
 
 def sliders(text: str) -> dict[str, list[object]]:

@@ -9,6 +9,8 @@ from functools import reduce
 from wgsl.algebra import add, call, multiply, rebuild, scale, split_coefficient, subtract
 from wgsl.tree import ZERO, Node, constant, factors_of, split_exponent, terms_of, walk
 
+_STEEP = constant(1e9)
+
 
 def stable(root: Node) -> Node:
     done: dict[Node, Node] = {}
@@ -53,6 +55,11 @@ def _rewritten(x: Node) -> Node:
             return _exp(log)
         case "raise" if _is_exponential(x.args[0]) and (log := logarithm(x)):
             return _exp(log)
+        case "atan" if x.args[0].may_overflow:
+            # Past this, atan is ±π/2 in float32, and the square in its slope would overflow.
+            return call("atan", call("max", call("min", x.args[0], _STEEP), scale(-1, _STEEP)))
+        case "asinh" if x.args[0].may_overflow and (log := logarithm(x.args[0])):
+            return call("logaddexp", log, scale(0.5, call("logaddexp", scale(2, log), ZERO)))
         case "product":
             return _balanced(x)
     return x

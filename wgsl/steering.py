@@ -15,11 +15,12 @@ from wgsl.evaluation import run
 from wgsl.functions import Need
 from wgsl.objective import Objective
 from wgsl.operations import FLOAT32_MAX
-from wgsl.parser import Syntax, parse
+from wgsl.parser import parse
 from wgsl.program import Program, Step, lower
 from wgsl.reader import Reader
 from wgsl.search import NEAR
 from wgsl.stable import stable
+from wgsl.syntax import Syntax
 from wgsl.tree import Node, U, parameter, walk
 
 MOST_VALUES = 256
@@ -59,10 +60,9 @@ class _GeneralReader(Reader):
         return parameter(len(self.values) - 1, is_positive=value > 0)
 
     def read(self, syntax: Syntax) -> Node:
-        leaves = {part.text if part.kind == "name" else part.kind for part in syntax.parts()}
-        if "u" in leaves or "parameter" not in leaves:
+        if syntax.has_u or all(part.kind != "parameter" for part in syntax.parts()):
             return super().read(syntax)
-        key = (syntax.kind, self.text[slice(*syntax.span)].lower())
+        key = (syntax.kind + syntax.text, self.text[slice(*syntax.span)].lower())
         if key not in self._parts:
             self._parts[key] = self.hold(self._exact.read(syntax).value)
         return self._parts[key]

@@ -18,6 +18,8 @@ _RANGES: dict[str, Bounds] = {
     **dict.fromkeys(("sigmoid", "step", "positive", "nonnegative"), (0, 1)),
     **dict.fromkeys(("abs", "exp", "logcosh"), (0, math.inf)),
     "cosh": (1, math.inf),
+    "atan": (-math.pi / 2, math.pi / 2),
+    "logerfc": (-math.inf, math.log(2)),
 }
 
 
@@ -30,6 +32,8 @@ class Node:
         self.value = value
         self.low, self.high = _bounds(op, args, value)
         self.is_piecewise: bool = op in _PIECEWISE or any(arg.is_piecewise for arg in args)
+        self.may_overflow: bool = _may_overflow(self)
+        """Whether float32 may not hold it at some large u."""
         depth = 1 + max(arg.rank[0] for arg in args) if args else int(op != "constant")
         label = abs(value) if op == "parameter" else value
         digest = zlib.crc32(repr((op, label, [arg.rank for arg in args])).encode())
@@ -113,6 +117,19 @@ def _bounds(op: str, args: tuple[Node, ...], value: float) -> Bounds:
         case "logaddexp":
             return max(lows), math.inf
     return _RANGES.get(op, (-math.inf, math.inf))
+
+
+def _may_overflow(x: Node) -> bool:
+    if max(-x.low, x.high) < FLOAT32_MAX or not x.args:
+        return False
+    match x.op:
+        case "exp":
+            return x.args[0].high > 80
+        case "cosh":
+            return max(-x.args[0].low, x.args[0].high) > 80
+        case "power" if not 0 < x.args[1].value <= 8:
+            return x.args[1].value > 0
+    return any(arg.may_overflow for arg in x.args)
 
 
 U = node("u")

@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 import pytest
 
 from wgsl import ObjectiveError, compile_objective
-from wgsl.parser import MAX_NESTING
+from wgsl.grammar import MAX_NESTING
 from wgsl.tokens import MAX_LENGTH
 
 SPELLINGS = {
@@ -41,6 +41,18 @@ SPELLINGS = {
     "(2*e) - u^3": ["2e-u^3"],
     "relu(u-2)^1.5": ["relu(u-t)^a where t=2, a=1.5", "relu(u+θ)^Alpha WHERE alpha = 3/2, θ = −2"],
     "(-2)^2*u^3": ["a^2 u^3 where a=-2"],
+    "sech(u)": [r"\operatorname{sech}(u)", r"\text{sech}(u)", r"\mathrm{sech}\,u"],
+    "log(1+u^2)/log(2)": [
+        *(r"\log_2(1+u^2)", r"\log_{2}\bigl(1+u^2\bigr)", "log₂(1+u²)", "log_2(1+u^2)"),
+        *("Log[2,1+u^2]", "math.log(1+u**2, 2)"),
+    ],
+    "-(1+u^4)^0.25": [r"-\sqrt[4]{1+u^4}", r"-\sqrt[n]{1+u^4} \quad \text{where } n=4"],
+    "sign(u)*abs(u)^(1/3)": [r"\sqrt[3]{u}", r"\sqrt[3]u"],
+    "sqrt(2)*u^3": ["Sqrt[2] u^3", r"\sqrt{2}u^3"],
+    "u^4/2": [r"\frac12 u^4", r"\frac{u^4}2", r"\(\tfrac1{2}u^4\)", r"\[ G(u) = \frac12u^4. \]"],
+    "softplus(u)": ["F.softplus(u)", r"\operatorname{softplus}\left\{u\right\}"],
+    "erf(u) + atan(u) + asinh(u)": ["scipy.special.erf(u) + ArcTan[u] + np.arcsinh(u)"],
+    "max(u,0)^3": ["Max[u,0]^3", r"\max\{u,0\}^3", r"\mathrm{ReLU}(u)^3"],
     "relu(u)^3": ["np.maximum(u, 0)**3", "torch.nn.functional.relu(u)**3"],
 }
 
@@ -55,6 +67,8 @@ MISTAKES = [
     ("relu(u-t)^a # b", "t", "can be a parameter", "relu(u-t)^a where t=1, a=3 # b"),
     ("a*|x|^p", "x", "variable is u", "a*|u|^p where a=1, p=3"),
     ("au^3 where a=2", "au", "not a known name", "a*u^3 where a=2"),
+    ("cosh(au)", "au", "not a known name", "cosh(a*u) where a=1"),
+    ("x4", "x4", "variable is u", None),
     ("H(u)", "H", "The functions are", None),
     ("u^a where a=2.5", "u^a", "undefined for u < 0", "abs(u)^a where a=2.5"),
     ("u^2a where a=2", "2a", "ambiguous", "u^2*a where a=2"),
@@ -69,7 +83,31 @@ MISTAKES = [
     ("u^a where a=", "=", "must follow", None),
     ("u^3/a where a=0", "/a", "undefined", None),
     ("1 + coshh(u)", "coshh", "not a known name", "1 + cosh(u)"),
-    ("asinh(u)", "asinh", "The functions are", None),
+    ("acosh(u)", "acosh", "The functions are", None),
+    ("erfc(u)", "erfc", "The functions are", None),
+    ("relu6(u)", "relu6", "The functions are", None),
+    ("sigmod(u)", "sigmod", "not a known name", "sigmoid(u)"),
+    ("1/upi", "upi", "The functions are", None),
+    ("u + 1)^3", ")", "closes nothing", None),
+    ("log(1+u^2,2)", "log(1+u^2,2)", "If 2,2 is a decimal", None),
+    ("log(2, 1+u^2)", "log(2, 1+u^2)", "log_2", None),
+    ("max(u,1,2)", "max(u,1,2)", "two arguments", None),
+    ("sqrt[4](1+u^4)", "sqrt[4]", "root or a product", None),
+    (r"\sqrt[4]{u}", r"\sqrt[4]{u}", "undefined for u < 0", r"\sqrt[4]{abs(u)}"),
+    (r"\frac{u}{2}^{0.5}", r"\frac{u}{2}^{0.5}", "undefined", r"abs(\frac{u}{2})^{0.5}"),
+    (r"2\frac12 u^3", r"2\frac12", "mixed number", None),
+    (r"\frac{u^4}10", "0", "operator is missing", None),
+    ("log 2 cosh u", "log 2 cosh", "ambiguous", None),
+    ("u.^2.^3", "u.^2.^3", "which power", None),
+    ("u²^3", "u²^3", "which power", None),
+    ("$1+u$^3", "$", "not a bracket", None),
+    (r"2\(u^3+u\)", r"\(", "not a bracket", None),
+    ("u^3\nu^4", "u", "new line", None),
+    ("E[u^4]/4 - 3E[u^2]", "E[u^4]", "G alone", "(u^4)/4 - 3(u^2)"),
+    (r"\mathrm{E}[u^4]", r"\mathrm{E}[u^4]", "G alone", "(u^4)"),
+    ("E[u^3]/3 - E[u^2]^2/4", "E[u^3]", "cannot be multiplied", None),
+    ("abs(E[u^3])", "E[u^3]", "cannot be multiplied", None),
+    ("log(x - x)", "x", "variable is u", None),
     ("u4", "u4", "not a known name", "u^4"),
     ("usin(u)", "usin", "not a known name", "u*sin(u)"),
     ("u₂", "₂", "no meaning", None),
@@ -92,8 +130,8 @@ MISTAKES = [
     ("abs(u) > 3", "abs(u) > 3", "square brackets", "[abs(u) > 3]"),
     ("[u == 1]", "==", "compare only", None),
     ("[u > 1 and u < 2]", "and", "indicators", None),
-    ("E[u^4]", "E", "G alone", "(u^4)"),
-    ("np.mean(u**4)", "np.mean", "G alone", "(u**4)"),
+    ("E[u^4]", "E[u^4]", "G alone", "(u^4)"),
+    ("np.mean(u**4)", "np.mean(u**4)", "G alone", "(u**4)"),
     ("<b>u</b>", "<", "Expected a number", None),
     ("u^2.5", "u^2.5", "undefined for u < 0", "abs(u)^2.5"),
     ("(u - 1)^(1/3)", "(u - 1)^(1/3)", "undefined for u < 1", "abs(u - 1)^(1/3)"),

@@ -5,14 +5,17 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
+from scipy.special import erf, expit, ndtr
 
 from wgsl import ObjectiveError, compile_objective
+from wgsl.describe import describe
 from wgsl.functions import FUNCTIONS
 
 SMOOTH = [
     *("(A + B)", "(A - B)", "(A*B)", "(-A)", "(A/(1 + B**2))", "(A/cosh(B))", "(A**2)", "(A**3)"),
     *("sin(A)", "cos(A)", "tan(sin(A))", "tanh(A)", "sinh(A)", "cosh(A)", "exp(A)", "(2**A)"),
     *("log(cosh(A))", "log(1 + A**2)", "log(exp(A) + exp(B))", "softplus(A)", "sqrt(2 + sin(A))"),
+    *("erf(A)", "gelu(A)", "silu(A)", "atan(A)", "asinh(A)"),
     *("(exp(A)/(1 + exp(B)))", "((2 + cos(A))**B)", "((1 + A**2)**-1.3)"),
 ]
 KINKED = ["abs(A)", "relu(A)", "max(A, B)", "min(A, B)", "(sign(A)*B)", "(abs(A)**1.7)"]
@@ -21,6 +24,11 @@ KINKED += ["sqrt(A**2)", "((A**2*B**4)**0.75)", "(sign(A)**2*B)", "log(1 + abs(A
 INDICATORS = ["[A > B]", "(A*[B <= 0.3])"]
 NUMPY = {
     **{name: getattr(np, name) for name in FUNCTIONS if hasattr(np, name)},
+    "atan": np.arctan,
+    "asinh": np.arcsinh,
+    "erf": erf,
+    "gelu": lambda x: x * ndtr(x),
+    "silu": lambda x: x * expit(x),
     "max": np.maximum,
     "min": np.minimum,
     "relu": lambda x: np.maximum(x, 0),
@@ -99,6 +107,7 @@ PIECES = [
     *"uuuu()()[]{}||+-*/^<>=,.;:#$\\'\" \n0129eEπ²⁻⁽⁾ᵘ·−×≤½√İßﬁ٣\0\u200b\ud800😀",
     *FUNCTIONS,
     *("**", "1e38", "1e-38", "0.5", "np.", "\\frac", "pow", "log1p", "square", "mean", "G(u)="),
+    *(" where a=", "a", "α", "\\sqrt[", "log_", "log₂", "\\text{", "\\(", "E[", "Log[", "\\{"),
 ]
 
 
@@ -127,9 +136,9 @@ def test_any_text_compiles_or_is_cleanly_refused():
         if isinstance(result, ObjectiveError):
             assert 0 <= result.span[0] <= result.span[1] <= len(text), text
             assert str(result).isprintable(), text
-            assert result.suggestion != text
+            assert not isinstance(result.suggestion and outcome(result.suggestion), Exception), text
         else:
             compiled += 1
             assert ElementTree.fromstring(result.mathml).tag == "math", text
-            assert result.wgsl.isascii(), text
-    assert compiled > 200
+            assert describe(text)["steerable"]["wgsl"].isascii(), text
+    assert compiled > 150

@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
-from scipy.special import expit, log_expit
+from scipy.special import erf, expit, log_expit, log_ndtr, ndtr
 
 from wgsl import ObjectiveError, compile_objective
 from wgsl.presets import PRESETS
@@ -44,6 +44,28 @@ TAILS = {
     "sinh(u)/cosh(u)": np.tanh,
     "(exp(u) - exp(-u))/(exp(u) + exp(-u))": np.tanh,
     "cosh(u)*exp(-u^2)": lambda u: np.exp(log_cosh(u) - u**2),
+    "min(exp(u), 10)": lambda u: np.minimum(np.exp(u), 10),
+    "max(-cosh(u), -9)": lambda u: np.maximum(-np.cosh(u), -9),
+    "min(u^20, 2)": lambda u: np.minimum(u**20.0, 2),
+    "relu(u) + min(exp(u) - 1, 0)": lambda u: np.where(u > 0, u, np.expm1(u)),
+    "[u < 2]*exp(u)": lambda u: (u < 2) * np.exp(u),
+    "[exp(u) > 9]": lambda u: 1.0 * (u > 3),
+    "tanh(exp(u))": lambda u: np.tanh(np.exp(u)),
+    "sigmoid(sinh(u))": lambda u: expit(np.sinh(u)),
+    "exp(-exp(u))": lambda u: np.exp(-np.exp(u)),
+    "atan(exp(u))": lambda u: np.arctan(np.exp(u)),
+    "atan(sinh(u))": lambda u: np.arctan(np.sinh(u)),
+    "asinh(exp(u))": lambda u: np.arcsinh(np.exp(u)),
+    "erf(exp(u))": lambda u: erf(np.exp(u)),
+    "log(1 + erf(u/sqrt(200)))": lambda u: math.log(2) + log_ndtr(u / 10),
+}
+
+FUNCTIONS = {
+    "erf(u)": erf,
+    "gelu(u)": lambda u: u * ndtr(u),
+    "silu(u)": lambda u: u * expit(u),
+    "atan(u)": np.arctan,
+    "asinh(u)": np.arcsinh,
 }
 
 AT_ZERO = {
@@ -81,6 +103,17 @@ def test_far_tails_keep_their_values(target):
         slope = (g(u + 1e-4) - g(u - 1e-4)) / 2e-4
         assert_allclose(table[:2], [g(u), slope], **TOLERANCE, err_msg=text)
         assert np.isfinite(table[2]).all(), text
+
+
+def test_special_functions_agree_with_scipy(target):
+    right = np.array([1e-3, 0.09, 0.11, 0.5, 1, 1.7, 3, 5, 9, 30, 95, 2e4, 1e6])
+    u = np.concatenate([-right, [0], right])
+    h = 1e-4 * np.maximum(1, abs(u))
+    tables = target([(compile_objective(text), u) for text in FUNCTIONS])
+    for (text, g), table in zip(FUNCTIONS.items(), tables, strict=True):
+        left, here, ahead = g(u - h), g(u), g(u + h)
+        expected = [here, (ahead - left) / (2 * h), (ahead - 2 * here + left) / h**2]
+        assert_allclose(table, expected, rtol=2e-4, atol=2e-6, err_msg=text)
 
 
 def test_single_points_are_finite(target):

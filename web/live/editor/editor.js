@@ -72,8 +72,8 @@ export class ObjectiveEditor {
 
   /** @param {string} text */
   setText(text) {
-    // An input drops line breaks, which would join what was on either side.
-    this.input.value = text.replace(/[\r\n]+/g, " ");
+    // An input drops line breaks, which would join two lines, or add the second to a comment.
+    this.input.value = text.replace(/(#.*)?[\r\n]+/g, " ");
     this.#check();
   }
 
