@@ -50,6 +50,10 @@ TIME_EDITS = """async (texts) => {
   return times;
 }"""
 
+NOTE_FIRST_OBJECTIVE = """new MutationObserver(() => {
+  if (document.querySelector(".editor[data-state=valid]")) window.compiledAt ??= performance.now();
+}).observe(document, { subtree: true, attributeFilter: ["data-state"] })"""
+
 
 def nanoseconds(function: Callable[[Any], object], u: Any) -> float:
     return 1e9 * timed(partial(function, u), repeats=70)[0] / len(u)
@@ -67,17 +71,33 @@ def array_code() -> None:
         print(f"| `{text}` |", *(f"{nanoseconds(rival, u):.2f} |" for rival in rivals))
 
 
+def link_to_objective(browser: Any, url: str) -> float:
+    """Milliseconds, with an empty cache."""
+    with browser.new_context() as context:
+        page = context.new_page()
+        page.add_init_script(NOTE_FIRST_OBJECTIVE)
+        page.goto(f"{url}02-live/#v=1&contrast=u%5E5")
+        return float(page.wait_for_function("window.compiledAt").json_value())
+
+
 def editor() -> None:
     keystrokes = [text[:end] for text in TYPED for end in range(1, len(text) + 1)]
+    values = [f"relu(u-t)^a where t=1, a={k / 20}" for k in range(10, 100)]
     with TemporaryDirectory() as folder:
         site = build_site(out=Path(folder, "site"), pages=["live"])
         with visiting(site) as (browser, url):
+            link = statistics.median(link_to_objective(browser, url) for _ in range(5))
             page = browser.new_page()
             page.goto(f"{url}02-live/")
             page.wait_for_selector("#objective")
             start, *edits, longest = page.evaluate(TIME_EDITS, ["u^5", *keystrokes, LONGEST])
+            steered = page.evaluate(TIME_EDITS, values)
     print("\n| the editor | ms |\n|---|---|")
     print(f"| first objective, with Pyodide's start | {start:.0f} |")
+    print(f"| from opening a link to its compiled objective, median of 5 | {link:.0f} |")
+    print(
+        f"| a parameter's new value, median of {len(values)} | {statistics.median(steered):.1f} |"
+    )
     print(f"| a keystroke, median of {len(edits)} | {statistics.median(edits):.1f} |")
     print(f"| the slowest keystroke | {max(edits):.1f} |")
     print(f"| {len(LONGEST)} characters of poles and kinks | {longest:.0f} |")
