@@ -110,7 +110,7 @@ class Patches:
         count, pixels = self.shape
         require_memory(4 * count * pixels, f"{count:,} patches of {pixels} pixels", "Use fewer.")
         patches = np.empty(self.shape, np.float32)
-        for_each_block(lambda rows: np.copyto(patches[rows], self[rows]), self.shape)
+        for_each_block(patches.__setitem__, self)
         return patches
 
 

@@ -1,6 +1,5 @@
 """Principal components, and the spaces that they give the methods to work in."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TypeAlias
 
@@ -44,11 +43,12 @@ class Space:
         mean = self.mean.astype(samples.dtype)
         z = np.empty((samples.shape[0], len(self.scales)), np.float32)
 
-        def fill(rows: slice) -> None:
-            np.matmul((samples[rows] - mean).astype(np.float32, copy=False), matrix, out=z[rows])
+        def fill(rows: slice, block: Floats) -> None:
+            block -= mean
+            np.matmul(block.astype(np.float32, copy=False), matrix, out=z[rows])
 
         with single_threaded_products():
-            for_each_block(fill, samples.shape)
+            for_each_block(fill, samples)
         return z
 
     def basis_functions(self, units: Floats) -> Floats:
@@ -92,13 +92,12 @@ def principal_components(samples: Floats | Patches, spreads: Spreads = 1.0) -> P
     count, features = samples.shape
     mean = _mean(samples)
 
-    def scatter(rows: slice) -> Floats:
-        centred = samples[rows].astype(np.float64, order="C")
-        centred -= mean
-        return centred.T @ centred
+    def scatter(rows: slice, block: Floats) -> Floats:
+        block -= mean
+        return block.T @ block
 
     with single_threaded_products():
-        covariance = sum(map_blocks(scatter, samples.shape)) / count / np.outer(spreads, spreads)
+        covariance = sum(map_blocks(scatter, samples)) / count / np.outer(spreads, spreads)
         variances, columns = np.linalg.eigh(covariance)
     axes = columns.T[::-1]
     # Each axis points the way of one fixed random vector. The usual rule, largest entry positive,
@@ -111,7 +110,8 @@ def column_spreads(samples: Floats) -> Floats:
     """Standard deviations. A constant column gets a spread beside which its rounding is nothing."""
     mean = _mean(samples)
     with np.errstate(over="ignore"):
-        squares = sum(np.square(rows - mean).sum(axis=0) for rows in _blocks(samples))
+        deviations = map_blocks(lambda _, block: np.subtract(block, mean, out=block), samples)
+        squares = sum(np.einsum("ij,ij->j", block, block) for block in deviations)
     is_constant = samples.min(axis=0) == samples.max(axis=0)
     spreads = np.where(is_constant, np.maximum(np.abs(mean), 1), np.sqrt(squares / len(samples)))
     if (beyond := (spreads < 1 / _WIDEST_SPREAD) | (spreads > _WIDEST_SPREAD)).any():
@@ -122,19 +122,10 @@ def column_spreads(samples: Floats) -> Floats:
     return spreads
 
 
-def _blocks(samples: Floats | Patches) -> Iterator[Floats]:
-    return map_blocks(samples.__getitem__, samples.shape)
-
-
 def _mean(samples: Floats | Patches) -> Floats:
-    def after_a_spare_row(rows: slice) -> Floats:
-        block = np.empty((1 + rows.stop - rows.start, samples.shape[1]))
-        block[1:] = samples[rows]
-        return block
-
     # Adding row after row rounds just as NumPy's mean of the whole array does.
     total = np.zeros(samples.shape[1])
-    for block in map_blocks(after_a_spare_row, samples.shape):
-        block[0] = total
+    for block in map_blocks(lambda _, block: block, samples):
+        block[0] += total
         total = block.sum(axis=0)
     return np.asarray(total / samples.shape[0])
