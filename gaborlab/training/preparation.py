@@ -113,7 +113,8 @@ def defaults_for_samples(kind: type[Method[Any]], samples: Floats) -> dict[str, 
     if not issubclass(kind, PcaMethod):
         return {}
     # The faintest components of pictures are noise. Those of a mixture may hold a source.
-    return {"patches": len(samples)} | ({} if are_patches(samples) else {"floor": 0.0})
+    for_pictures = {"dims": min(kind.dims, samples.shape[1]), "floor": kind.floor}
+    return {"patches": len(samples), **(for_pictures if are_patches(samples) else {})}
 
 
 def prepare_samples(method: Method[Any], samples: Floats) -> Prepared:
