@@ -1,5 +1,6 @@
 """Finds a data set's file on this machine, or downloads it from its publisher."""
 
+import hashlib
 import os
 import shutil
 import tarfile
@@ -9,6 +10,8 @@ from concurrent.futures import Future
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
+
+from tqdm import tqdm
 
 from gaborlab.common.arrays import Array
 from gaborlab.common.refusal import Refusal
@@ -84,27 +87,27 @@ def _download(publication: Publication, path: Path) -> Array:
 
 
 def _retrieve(publication: Publication, folder: Path) -> Path:
-    import pooch
     import requests
 
-    pooch.get_logger().setLevel("WARNING")
     try:
         _await_answer(publication.url)
     except OSError:
         raise Refusal("the server could not be reached") from None
-    downloader = pooch.HTTPDownloader(progressbar=True, timeout=SECONDS_OF_SILENCE)
+    path, digest = folder / "download", hashlib.sha256()
     try:
-        return Path(
-            pooch.retrieve(
-                publication.url, publication.sha256, "download", folder, downloader=downloader
-            )
-        )
-    except requests.HTTPError as error:
-        raise Refusal(f"the server answered {str(error).partition(' for url')[0]}") from None
+        with requests.get(publication.url, stream=True, timeout=SECONDS_OF_SILENCE) as response:
+            if not response.ok:
+                raise Refusal(f"the server answered {response.status_code} {response.reason}")
+            length = int(response.headers.get("Content-Length", 0)) or None
+            with path.open("wb") as file, tqdm(total=length, unit="B", unit_scale=True) as bar:
+                for chunk in response.iter_content(2**16):
+                    digest.update(chunk)
+                    bar.update(file.write(chunk))
     except requests.RequestException:
         raise Refusal("the download was cut short") from None
-    except ValueError:
-        raise Refusal("what the server sent has the wrong checksum") from None
+    if publication.sha256 not in (None, digest.hexdigest()):
+        raise Refusal("what the server sent has the wrong checksum")
+    return path
 
 
 def _await_answer(url: str) -> None:

@@ -2,7 +2,7 @@ import subprocess
 import sys
 
 SITE = {"site_builder", "click", "jinja2", "markdown", "markupsafe", "math_core"}
-SLOW = {"scipy", "sklearn", "wgpu", "jax", "pandas", "requests", "pooch", "tifffile", "distributed"}
+SLOW = {"scipy", "sklearn", "wgpu", "jax", "pandas", "requests", "tifffile", "distributed"}
 
 
 def test_the_library_loads_neither_the_site_nor_what_is_slow():
