@@ -74,7 +74,7 @@ def _described(site: Site, runs: list[tuple[MethodGroup, Record]]) -> DataSet:
         other.metrics.get("random_kurtosis")
         for _, other in runs
         if "dims" not in other.knobs and other.knobs.get("patch_size") == size
-        if _was_filtered(other) == _was_filtered(record)
+        if _was_filtered(other) == _was_filtered(record) and _sees_them_as_they_are(other)
     )
     pictures = _pictures(site, images, trained_on, size) if images and trained_on else None
     label = group.images_of(record)
@@ -86,10 +86,19 @@ def _was_filtered(record: Record) -> bool:
     return any("pixel variance" in step for step in record.images["preprocessing"])
 
 
+def _sees_them_as_they_are(record: Record) -> bool:
+    usual = {"orientation": "upright", "control": "none", "held_out_images": 0}
+    return all(record.knobs.get(name, value) == value for name, value in usual.items())
+
+
 def _typicality(group: MethodGroup, record: Record) -> tuple[object, ...]:
     knobs = record.knobs
-    upright = knobs.get("orientation", "upright") == "upright"
-    return "dims" in knobs, upright, record is group.shown, knobs.get("dims", 0)
+    return (
+        _sees_them_as_they_are(record),
+        "dims" in knobs,
+        record is group.shown,
+        knobs.get("dims", 0),
+    )
 
 
 def _spectrum(run: Run) -> dict[str, Any] | None:

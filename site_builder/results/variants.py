@@ -5,11 +5,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from gaborlab.store import Record
-from site_builder.formats import count, setting
+from site_builder.formats import MISSING, count, setting
 from site_builder.results.method_groups import MethodGroup, time_text
 
-_DATA_KNOBS = ("whiten", "orientation")
+_DATA_KNOBS = ("whiten", "orientation", "control", "held_out_images")
+_CONTROLS = {"scrambled": "phases scrambled", "white-noise": "white noise"}
 _EARLY_KNOBS = ("nonlinearity", "contrast", "alpha", "rate", "dims")
+_REPLACED_BY_CONTRAST = ("nonlinearity", "alpha")
 _LATE_KNOBS = ("steps", "seed")
 
 Cell = tuple[Any, str]
@@ -64,17 +66,21 @@ def _settings(group: MethodGroup) -> list[Column]:
     several_sets = len(set(map(group.images_of, group.records))) > 1
 
     def data(record: Record) -> Cell:
-        whiten, orientation = (record.knobs.get(name) for name in _DATA_KNOBS)
+        whiten, orientation, control, held_out = (record.knobs.get(name) for name in _DATA_KNOBS)
         words = [
             group.images_of(record) if several_sets or whiten is None else None,
             None if whiten is None else "whitened" if whiten else "unwhitened",
             None if orientation == "upright" else orientation,
+            _CONTROLS.get(str(control)),
+            held_out and f"{held_out} images held out",
         ]
         text = ", ".join(word for word in words if word)
         return f"{whiten is False:d}{text}", text
 
     def column(name: str, default: object) -> Column:
         def cell(record: Record) -> Cell:
+            if name in _REPLACED_BY_CONTRAST and group.number and record.knobs.get("contrast"):
+                return None, MISSING
             return record.knobs.get(name), setting(record.knobs.get(name, ""))
 
         return Column(group.glossary.knob_label(name), cell, type(default) in (int, float))

@@ -19,11 +19,11 @@ from site_builder.results.method_groups import TABS
 from site_builder.results.run_files import numbers
 
 
-def copy_with_knobs(run, folder, change):
+def copy_with_knobs(run, folder, change, **fields):
     """A copy of a run, as a release with other knobs would have recorded it."""
     file = shutil.copytree(run, folder / run.name) / "run.json"
     record = json.loads(file.read_bytes())
-    file.write_text(json.dumps(record | {"knobs": change(record["knobs"])}))
+    file.write_text(json.dumps(record | {"knobs": change(record["knobs"])} | fields))
 
 
 def test_only_the_methods_that_were_run_have_tabs(own_site, visit):

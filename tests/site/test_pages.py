@@ -52,7 +52,7 @@ def test_every_tab_is_whole_accessible_and_fits_the_screen(options, published_si
             results.part("charts").locator("svg").first.wait_for()
         for place in results.panel.locator("[data-chart]").all():
             place.locator("svg").wait_for()
-        assert page.url.endswith(f"#{name}")
+        assert urlsplit(page.url).fragment == name.removeprefix("overview")
         assert not re.search(r"\$|\{\{|\bNaN\b|\bundefined\b|\bNone\b", results.panel.inner_text())
         assert fits_the_screen(page), name
         # The methods share their colours and layout, which are slow to check; one stands for all.
