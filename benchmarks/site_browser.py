@@ -7,18 +7,11 @@ import statistics
 import sys
 from pathlib import Path
 
-from playwright.sync_api import Page
-
 from benchmarks.browser import visiting
+from harness.site import first_sheet_bytes
 from site_builder.results.links import run_href
 from site_builder.results.method_groups import read_groups
 
-_ALL_DRAWN = "[role=tabpanel]:not([hidden]) [data-part=charts] svg"
-_BYTES = """async () => {
-    await document.fonts.ready;
-    const files = ["navigation", "resource"].flatMap((type) => performance.getEntriesByType(type));
-    return files.reduce((sum, file) => sum + file.transferSize, 0);
-}"""
 _MOVES = """async () => {
     const slider = document.querySelector("[role=tabpanel]:not([hidden]) [type=range]");
     const times = [];
@@ -32,13 +25,6 @@ _MOVES = """async () => {
     }
     return times;
 }"""
-
-
-def first_sheet_bytes(page: Page, address: str) -> int:
-    """All that a first visit fetches, fonts and charts included, from a server with no gzip."""
-    page.goto(address)
-    page.wait_for_selector(_ALL_DRAWN)
-    return int(page.evaluate(_BYTES))
 
 
 def main(folder: Path) -> None:

@@ -1,10 +1,7 @@
 """Page 01: every run, a tab for each method."""
 
-import json
 from dataclasses import dataclass
-from typing import Any
 
-from gaborlab.store import PUBLISHED
 from site_builder.findings.tabs import conclusion_tabs
 from site_builder.live.links import live_link
 from site_builder.results.data_sets import data_sets
@@ -18,7 +15,6 @@ from site_builder.results.variants import catalogue
 from site_builder.site import Site, json_bytes
 
 _OVERVIEW_TILES = 25
-_LIVE_TIMES = PUBLISHED / "live-times.json"
 
 
 @dataclass(frozen=True)
@@ -52,23 +48,13 @@ def build(site: Site) -> None:
         "01-sparse-coding/index.html",
         "results/index.html",
         tabs=tabs,
-        conclusions=conclusion_tabs(site, groups),
+        conclusions=conclusion_tabs(site, [group for group in groups if group.number]),
         run_count=sum(len(group.records) for group in groups),
         data_sets=data_sets(site, groups),
         comparable=can_compare and site.write_named(FOLDER, ".json", json_bytes(comparable)),
-        live_times=_live_times(site),
         run_link=run_link,
         time_text=time_text,
     )
-
-
-def _live_times(site: Site) -> dict[str, Any] | None:
-    """The live kernels' times for the published runs, which say nothing of anyone else's."""
-    if site.runs is not None or not _LIVE_TIMES.exists():
-        return None
-    measured = json.loads(_LIVE_TIMES.read_bytes())
-    seconds = {entry["run"]: entry["seconds"] for entry in measured["methods"].values()}
-    return {"hardware": measured["hardware"], "seconds": seconds}
 
 
 def _tab(site: Site, group: MethodGroup, files: dict[str, str]) -> Tab:

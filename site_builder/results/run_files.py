@@ -97,6 +97,8 @@ def _warning(run: Run) -> str:
             f"This run diverged at step {count(record.diverged_at)}. "
             "What is shown is its last finite checkpoint."
         )
+    elif record.converged is False and "converged" not in run.per_unit:
+        sentences.append("This run had not converged by its last step.")
     elif record.converged is False:
         converged = run.per_unit["converged"]
         sentences.append(

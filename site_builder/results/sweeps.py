@@ -15,6 +15,8 @@ def sweep(group: MethodGroup) -> dict[str, Any] | None:
         return None
     x, colour, panel = plan["x"], plan["colour"], plan["panel"]
     records = group.like_shown(group.featured, x, colour, panel)
+    # A rate of "auto" has no place on an axis.
+    records = [record for record in records if not isinstance(record.knobs[x], str)]
     if len({record.knobs[x] for record in records}) < 2:
         return None
     panels: dict[str, list[dict[str, Any]]] = defaultdict(list)

@@ -1,6 +1,5 @@
 """Every tab of the published site: its links, its size, and who can use it."""
 
-import json
 import re
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
@@ -9,9 +8,9 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from benchmarks.site_browser import first_sheet_bytes
 from gaborlab.methods import METHODS
 from gaborlab.store import PUBLISHED, list_runs, pack_tiles, read_record
+from harness.site import first_sheet_bytes
 from site_builder.formats import duration
 from site_builder.results.method_groups import TABS, read_groups
 from site_builder.results.pictures import THUMBNAIL_SIDE
@@ -143,17 +142,15 @@ def test_the_overview_prints_the_spread_over_seeds(published_site, visit):
     assert f"{min(scores):.2f} to {max(scores):.2f}" in row.inner_text()
 
 
-def test_the_cost_table_has_both_measured_times(published_site, visit):
+def test_the_cost_table_has_the_measured_time(published_site, visit):
     row = visit(published_site, "#01a").panel.get_by_role("row", name="FastICA")
     record = read_record(PUBLISHED / "ica_M192_logcosh")
-    live = json.loads((PUBLISHED / "live-times.json").read_bytes())["methods"]["fastica"]
     knobs = record.knobs
     flops = 4 * knobs["patches"] * knobs["dims"] * knobs["units"] * knobs["steps"]
-    assert row.get_by_role("cell").all_inner_texts()[5:9] == [
+    assert row.get_by_role("cell").all_inner_texts()[5:8] == [
         duration(flops / 1e12),
         duration(record.seconds),
         record.hardware,
-        duration(live["seconds"]),
     ]
 
 

@@ -9,8 +9,9 @@ import { element } from "../shared/dom.js";
  * @param {Cell} b
  */
 export function compareCells([a], [b]) {
-  if (typeof a === "string" && typeof b === "string")
-    return a.localeCompare(b, "en", { numeric: true });
+  if (typeof a === "string" || typeof b === "string") {
+    return String(a).localeCompare(String(b), "en", { numeric: true });
+  }
   return Number(a) - Number(b);
 }
 
