@@ -1,5 +1,6 @@
 """Builds the static site."""
 
+import gzip
 import shutil
 from collections.abc import Sequence
 from importlib import import_module
@@ -35,7 +36,7 @@ def build_site(
         own_runs = None if runs is None else Path(runs)
         # Every script, worker and runtime file has its content in its address, by this one name.
         asset_folder = f"assets/{fingerprint(digests(assets))}"
-        shutil.copytree(assets, output.draft / asset_folder, copy_function=shutil.copyfile)
+        _copy_assets(assets, output.draft / asset_folder)
         site = Site(
             output.draft, own_runs, bundle_olshausen, assets, asset_folder, output.last_built
         )
@@ -43,3 +44,11 @@ def build_site(
             import_module(f"site_builder.pages.{page}").build(site)
         output.publish()
     return Path(out)
+
+
+def _copy_assets(assets: Path, folder: Path) -> None:
+    shutil.copytree(assets, folder, copy_function=shutil.copyfile)
+    # The wheel carries the largest file packed.
+    for packed in folder.rglob("*.wasm.gz"):
+        packed.with_suffix("").write_bytes(gzip.decompress(packed.read_bytes()))
+        packed.unlink()

@@ -102,7 +102,7 @@ def _typicality(group: MethodGroup, record: Record) -> tuple[object, ...]:
 
 
 def _spectrum(run: Run) -> dict[str, Any] | None:
-    if run.spectrum is None:
+    if run.spectrum is None or not {"floor", "dims"} <= run.record.knobs.keys():
         return None
     shares, floor = run.spectrum / run.spectrum[0], run.record.knobs["floor"]
     dims = run.record.knobs["dims"]
