@@ -1,10 +1,12 @@
 """Reads the numbers in a CSV or other delimited text file, as people and spreadsheets save it."""
 
 import csv
+import math
 import re
 import sys
 import unicodedata
 from collections import Counter
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -146,13 +148,17 @@ def _numbers(column: tuple[str, ...], rows: list[_Row], where: str) -> Floats:
             cause = "whose comma could mark decimals or thousands. Use a point, or no mark"
             raise refusal(with_commas[0], cause)
         cells = [cell.replace(",", ".") for cell in cells]
-    values = np.full(len(cells), np.nan)
-    for index, cell in enumerate(cells):
-        try:
-            values[index] = float(cell)
-        except ValueError:
-            if not _MISSING.fullmatch(cell):
-                raise refusal(index, "which is not a plain number such as -1280.5") from None
-    if not (finite := np.isfinite(values)).all():
-        raise refusal(int(finite.argmin()), "a missing or infinite value")
-    return values
+    with suppress(ValueError):
+        if np.isfinite(values := np.array(cells, np.float64)).all():
+            return values
+    index = next(i for i, cell in enumerate(cells) if not _is_finite(cell))
+    if _MISSING.fullmatch(cells[index].lstrip("+-")):
+        raise refusal(index, "a missing or infinite value")
+    raise refusal(index, "which is not a plain number such as -1280.5")
+
+
+def _is_finite(cell: str) -> bool:
+    try:
+        return math.isfinite(float(cell))
+    except ValueError:
+        return False
