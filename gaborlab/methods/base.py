@@ -12,6 +12,7 @@ from gaborlab.backends import Backend, Snapshot
 from gaborlab.common.arrays import Array
 from gaborlab.common.random import Stream, integers, random_directions
 from gaborlab.common.refusal import Refusal
+from gaborlab.data.controls import CONTROLS
 from gaborlab.data.whitening import DEFAULT_FLOOR
 from gaborlab.methods.contrasts import NAMED
 from gaborlab.methods.knobs import AUTO, Value, knob, knobs_of
@@ -64,6 +65,8 @@ class Method(ABC, Generic[State]):
     """Runs that differ in these knobs alone gain from advancing together on a GPU."""
     reads_more_than_it_computes: ClassVar[bool] = False
     """Then a GPU holds the data in 16 bits, which is all that its products would use."""
+    is_fused: ClassVar[bool] = False
+    """Whether its work is in `Backend.response_means`, which reads 16 bits too."""
     has_many_small_products: ClassVar[bool] = False
     """Then it pays to let the GPU's compiler search for kernels."""
     keeps_histograms: ClassVar[bool] = False
@@ -77,6 +80,13 @@ class Method(ABC, Generic[State]):
         choices=("upright", "rotated", "transposed"),
         acts_on="images",
     )
+    control: str = knob(
+        "none",
+        "Scrambles the images' phases, or puts white noise in their place.",
+        choices=CONTROLS,
+        acts_on="images",
+    )
+    held_out_images: int = knob(0, "Images to test on, and not train on.", acts_on="images")
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()

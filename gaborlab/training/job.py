@@ -17,6 +17,7 @@ from gaborlab.methods import Method
 from gaborlab.store import Keep, Record, Run, check_destination, encode, save
 from gaborlab.training.analyse import analyse
 from gaborlab.training.driver import NO_WAITING, Turn, train_together
+from gaborlab.training.held_out import with_held_out
 from gaborlab.training.preparation import Preparer
 from gaborlab.training.result import caveat
 from wgsl import compile_objective
@@ -86,6 +87,8 @@ def execute(
             compile_objective(method.contrast) if method.keeps_histograms else None,
             spectrum=prepared.spectrum,
         )
+        if method.held_out_images:
+            run = with_held_out(run, method.objective, held_out())
         runs.append(run)
     return runs
 

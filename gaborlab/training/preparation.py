@@ -10,6 +10,7 @@ from gaborlab.common.arrays import Floats
 from gaborlab.common.memory import require_memory
 from gaborlab.common.random import Stream
 from gaborlab.common.refusal import Refusal
+from gaborlab.data.controls import split, with_control
 from gaborlab.data.data_sets import DATA_SETS
 from gaborlab.data.flattened import are_patches
 from gaborlab.data.image_set import ImageSet
@@ -53,7 +54,7 @@ class Preparer:
 
     def prepare(self, method: Method[Any], images: ImageSet) -> Prepared:
         self._make_room(method)
-        images = self._as_assumed(method, images)
+        images, _ = self._split(method, images)
         if not isinstance(method, PcaMethod):
             samples = sample_patches(images, _PATCHES_FOR_ANALYSIS, method.patch_size, method.seed)
             space = Space.of_pixels(method.patch_size**2)
@@ -67,9 +68,9 @@ class Preparer:
         return replace(prepared, preprocessing=images.preprocessing + prepared.preprocessing)
 
     def held_out(self, method: Method[Any], images: ImageSet, prepared: Prepared) -> Floats:
-        """Other patches of the same images, in the space that was fitted to the training set."""
+        """Fresh patches, of the held-out images if there are any, in the training set's space."""
         count = min(_MOST_HELD_OUT, _HELD_OUT_FOR_EACH_PATCH * len(prepared.samples))
-        grid = patch_grid(self._as_assumed(method, images), method.patch_size)
+        grid = patch_grid(self._split(method, images)[1], method.patch_size)
         patches = Patches(grid, count, method.seed, Stream.HELD_OUT)
         return self._reuse("held out", prepared.space, lambda: prepared.space.project(patches))
 
@@ -80,6 +81,14 @@ class Preparer:
             # What was kept only saves time, so it must not be what a run is refused for.
             self._last.clear()
             require_room(method, method.patch_size**2)
+
+    def _split(self, method: Method[Any], images: ImageSet) -> tuple[ImageSet, ImageSet]:
+        control = (self._as_assumed(method, images), method.control, method.seed)
+        parts = (
+            self._reuse("control", control, lambda: with_control(*control)),
+            method.held_out_images,
+        )
+        return self._reuse("split", parts, lambda: split(*parts))
 
     def _as_assumed(self, method: Method[Any], images: ImageSet) -> ImageSet:
         turned = self._oriented(images, method.orientation)

@@ -91,7 +91,7 @@ def _read_samples(data: ArrayLike) -> Floats:
 
 def _configure_for(samples: Floats, name: str, knobs: dict[str, object]) -> Method[object]:
     count, features = samples.shape
-    for knob in knobs.keys() & {"patch_size", "orientation"}:
+    for knob in knobs.keys() & {"patch_size", "orientation", "control", "held_out_images"}:
         raise Refusal(f"{knob} is for images; these data are already samples.")
     if issubclass(method_named(name), PcaMethod):
         knobs = {"patches": count} | knobs

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from gaborlab.backends.webgpu.device import open_device
 from gaborlab.backends.webgpu.executor import Run
 from gaborlab.methods import METHODS, PLANS
 from tests.kernels.cases import CASES, Case, assert_same_units
@@ -47,6 +48,11 @@ def test_the_cases_cover_every_method_and_both_endings_of_a_unit():
 
 @pytest.mark.parametrize("shape", TILED[1:], ids=lambda shape: "-".join(map(str, shape.values())))
 def test_every_shape_gives_the_same_units(shape):
+    if (
+        max(shape["threads"], shape["climbers"])
+        > open_device().limits["max-compute-workgroup-size-x"]
+    ):
+        pytest.skip("This adapter's workgroups are too small.")
     knobs = {"patches": 9001, "dims": 41, "units": 3, "steps": 4}
     assert_agrees(Case("gradient-pursuit", knobs), SOFTWARE=0, **shape | {"groups": 3})
 
