@@ -9,6 +9,7 @@ from markupsafe import Markup
 from site_builder.formats import FILTERS
 from site_builder.paths import TEMPLATES
 from site_builder.prose import literal, markdown, tex
+from site_builder.references import cite, references
 
 
 def environment() -> Environment:
@@ -29,5 +30,5 @@ def environment() -> Environment:
         """A Markdown template as HTML. It sees the page's variables, and `values`."""
         return markdown(texts.get_template(name).render(context.get_all() | values))
 
-    pages.globals.update(prose=prose, tex=tex)
+    pages.globals.update(prose=prose, tex=tex, cite=cite, references=references)
     return pages

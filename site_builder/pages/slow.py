@@ -4,7 +4,7 @@ import numpy as np
 
 from gaborlab.sfa.experiments.results import Result, load_results
 from site_builder.results.pictures import tiles_png
-from site_builder.site import Site
+from site_builder.site import Site, json_bytes
 
 FOLDER = "03-slow-features"
 TABS = {
@@ -19,10 +19,16 @@ TABS = {
 
 def build(site: Site) -> None:
     results = load_results()
-    for name in TABS:
-        site.write_json(f"{FOLDER}/{name}.json", results[name])
+    files = {name: site.write_named(FOLDER, ".json", json_bytes(results[name])) for name in TABS}
     site.write(f"{FOLDER}/card.png", _card(results["cells"]))
-    site.render(f"{FOLDER}/index.html", "slow/index.html", tabs=TABS, results=results)
+    site.render(
+        f"{FOLDER}/index.html",
+        "slow/index.html",
+        tabs=TABS,
+        results=results,
+        files=files,
+        published=site.runs is None,
+    )
 
 
 def _card(cells: Result) -> bytes:

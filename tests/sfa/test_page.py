@@ -9,10 +9,11 @@ import pytest
 from playwright.sync_api import expect
 
 from gaborlab.sfa.experiments.results import load_results
+from site_builder.templating import environment
 
 ROOT = Path(__file__).parents[2]
 RESULTS = load_results()
-CHARTS = {"03a": 2, "03b": 0, "03c": 3, "03d": 12, "03e": 3, "03f": 7}
+CHARTS = {"03a": 2, "03b": 0, "03c": 3, "03d": 12, "03e": 3, "03f": 8}
 
 
 @pytest.fixture(scope="module")
@@ -56,6 +57,44 @@ def test_links_and_the_back_button_change_tabs(visit):
     expect(drawn_panel(page, "03c").locator("h2")).to_be_in_viewport()
     page.go_back()
     assert "Ky Fan" in drawn_panel(page, "03b").inner_text()
+
+
+def test_back_returns_to_the_readers_place_and_the_current_tab_adds_no_entry(visit):
+    page, panel = visit("03b")
+    entries, title = page.evaluate("history.length"), page.title()
+    page.click("#tab-03b")
+    assert page.evaluate("history.length") == entries
+    citation = panel.get_by_role("link", name="Coifman and Lafon")
+    citation.scroll_into_view_if_needed()
+    place = page.evaluate("scrollY")
+    citation.click()
+    expect(page.locator("#ref-coifman2006")).to_be_in_viewport()
+    assert page.title().startswith("References")
+    assert title.startswith("03b")
+    page.go_back()
+    expect(citation).to_be_in_viewport()
+    assert page.evaluate("scrollY") == pytest.approx(place, abs=2) != 0
+
+
+def cells_text(published=True, **changes):
+    page = environment().from_string('{{ prose("slow/cells.md") }}')
+    return html.unescape(page.render(r=RESULTS["cells"] | changes, published=published))
+
+
+def test_the_conclusions_on_complex_cells_follow_the_results():
+    steady = [medians | {"r2": 0.82} for medians in RESULTS["cells"]["medians"]]
+    published = cells_text()
+    altered = cells_text(medians=steady, tunings=[{"by_orientation": [1, 0.1]}])
+    assert "do not settle R²" in published
+    assert "More walks settle R²" in altered
+    assert "follows contrast" in published
+    assert "is tuned for orientation too" in altered
+
+
+def test_a_site_of_ones_own_runs_is_not_said_to_hold_ours():
+    for words in ("ica_M192_logcosh", "the same images", "01-sparse-coding"):
+        assert words in cells_text()
+        assert words not in cells_text(published=False)
 
 
 def test_the_slider_walks_from_the_input_to_the_sine(visit):
@@ -111,7 +150,7 @@ def test_choosing_a_cell_probes_it(visit):
 
 def test_results_that_fail_to_load_get_a_message(visit):
     page, _ = visit("03a")
-    page.route("**/cells.json", lambda route: route.fulfill(body="<html>"))
+    page.route("**/*.json", lambda route: route.fulfill(body="<html>"))
     page.click("#tab-03e")
     assert "could not be loaded" in drawn_panel(page, "03e").get_by_role("alert").inner_text()
 

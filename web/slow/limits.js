@@ -17,6 +17,11 @@ const EXAMPLES = {
     y: CORRELATION,
     labels: ["slowest source", "middle source", "fastest source"],
   },
+  velocity: {
+    x: { label: "output, slowest first", tickFormat: "d", ticks: 5 },
+    y: { label: "|r| with the velocity", domain: [0, 1] },
+    labels: ["trial 1", "trial 2", "trial 3"],
+  },
   mixed: {
     x: { label: "trial, from worst to best" },
     y: CORRELATION,

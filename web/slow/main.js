@@ -1,6 +1,8 @@
 // The slow-features page: each tab fetches its results and draws them when it is first shown.
 import { element, find } from "../shared/dom.js";
-import { tabs } from "../shared/tabs.js";
+import { Journal } from "../shared/journal.js";
+import { offerTables } from "../shared/table-export.js";
+import { nameThePage, tabs } from "../shared/tabs.js";
 import { drawCells } from "./cells.js";
 import { drawClosedForm } from "./closed-form.js";
 import { drawLimits } from "./limits.js";
@@ -16,27 +18,34 @@ const FIGURES = {
   limits: drawLimits,
 };
 
-const panels = /** @type {HTMLElement[]} */ ([...document.querySelectorAll("[data-result]")]);
+const PANEL = '[role="tabpanel"]';
+
 const list = find(document, '[role="tablist"]');
+const journal = new Journal(followAddress);
 const show = tabs(list, (id) => {
-  history.pushState(null, "", `#${id}`);
+  if (find(document, `${PANEL}:not([hidden])`).id !== id) journal.record(`#${id}`);
   followAddress();
 });
+offerTables(document);
 
-function followAddress() {
-  const panel = panels.find(({ id }) => `#${id}` === location.hash) ?? panels[0];
+/** Goes to a tab, or to an element within one. */
+async function followAddress() {
+  const target = document.getElementById(location.hash.slice(1));
+  const panel = /** @type {HTMLElement} */ (target?.closest(PANEL) ?? find(document, PANEL));
   show(panel.id);
+  nameThePage(find(list, '[aria-selected="true"]').textContent.trim());
   const gap = panel.getBoundingClientRect().top - list.getBoundingClientRect().bottom;
-  if (gap < 0) scrollBy(0, gap);
-  if (!panel.ariaBusy) draw(panel);
+  if (target && target !== panel) target.scrollIntoView();
+  else if (gap < 0) scrollBy(0, gap);
+  if (!panel.ariaBusy) await draw(panel);
 }
 
 /** @param {HTMLElement} panel */
 async function draw(panel) {
-  const name = panel.dataset.result ?? "";
+  const { result = "", file = "" } = panel.dataset;
   panel.ariaBusy = "true";
   try {
-    FIGURES[name]?.(panel, await (await fetch(`${name}.json`)).json());
+    FIGURES[result]?.(panel, await (await fetch(file)).json());
   } catch (error) {
     const message = `This tab's figures could not be loaded (${error}). Reload to try again.`;
     panel.prepend(element("p", { class: "notice error", role: "alert" }, message));
@@ -44,6 +53,3 @@ async function draw(panel) {
     panel.ariaBusy = "false";
   }
 }
-
-addEventListener("hashchange", followAddress);
-followAddress();

@@ -8,6 +8,7 @@ from gaborlab.sfa.experiments.results import Result
 from gaborlab.sfa.experiments.signals import delta, hidden_noise, low_pass
 
 LENGTH, WIDTHS, TRIALS, JOINT, STAGES = 20_000, (3, 6, 12, 24), 1000, 3, 6
+PATH = 32
 
 
 def checks() -> Result:
@@ -35,6 +36,7 @@ def checks() -> Result:
         "trials": TRIALS,
         "joint": JOINT,
         "stages": STAGES,
+        "path": PATH,
         "mean": _largest(y.mean(axis=0)),
         "singular": departure(np.column_stack([x, x[:, 0] - x[:, 1], np.ones(LENGTH)])),
         "covariance": _largest(y.T @ y / LENGTH - np.eye(len(mu))),
@@ -47,8 +49,19 @@ def checks() -> Result:
         "units": departure((x + 1000) * np.logspace(-9, 9, 4)),
         "lag_one": _largest(2 * (1 - lag_one) / mu - 1),
         "becker_hinton": _largest(information - np.log((4 - mu) / mu) / 2),
+        "laplacian": _gap_to_the_path_graph(),
+        "nested": _largest(SFA(JOINT, degree=2).fit_transform(x) - y[:, :JOINT]),
         "stacking": float((by_stage[1:] / by_stage[:-1]).max()),
     }
+
+
+def _gap_to_the_path_graph() -> float:
+    """A channel for each sample lets an output be any function of time."""
+    # Twice over, since a fit needs more steps than functions.
+    outputs = SFA().fit(np.array([np.eye(PATH)] * 2)).transform(np.eye(PATH))
+    edges = np.diff(np.eye(PATH), axis=0)
+    vectors = np.linalg.eigh(edges.T @ edges).eigenvectors[:, 1:] * np.sqrt(PATH)
+    return _largest(outputs - vectors * np.sign((outputs * vectors).sum(axis=0)))
 
 
 def _largest(errors: Floats) -> float:

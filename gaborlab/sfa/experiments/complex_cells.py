@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 
 from gaborlab.analysis import fit_gabors
-from gaborlab.analysis.gabor_fits import GABOR_R2
 from gaborlab.common.arrays import Floats
 from gaborlab.common.refusal import Refusal
 from gaborlab.data.image_set import ImageSet
@@ -107,7 +106,7 @@ def complex_cells(images: ImageSet, fastica: Run) -> Result:
         "tunings": list(map(_describe, shown.tunings)),
         "delta": rounded(shown.delta, 3),
         "measures": {name: rounded(values, 3) for name, values in shown.measures.items()},
-        "gabors": int((shown.measures["r2"] > GABOR_R2).sum()),
+        "gabors": int(fit_gabors(shown.excitatory.reshape(-1, SIZE, SIZE)).is_gabor.sum()),
         "medians": [population.medians for population in populations],
         "few": {
             "sequences": FEW_SEQUENCES,

@@ -20,6 +20,7 @@ def limits() -> Result:
         "prediction": _prediction(),
         "acquisition": _acquisition(),
         "mixed": _mixed(),
+        "velocity": _velocity(),
     }
 
 
@@ -135,4 +136,28 @@ def _mixed() -> Result:
         "x": list(range(1, trials + 1)),
         "lines": rounded(ranked.T[::-1], 3),
         "median_match": np.median(ranked, axis=0)[::-1].tolist(),
+    }
+
+
+def _velocity() -> Result:
+    """A drifting grating, seen by quadrature pairs: in each eye, and after a lag."""
+    trials, outputs, lag, length = 21, 6, 4, 8192
+
+    def trial(seed: int) -> Floats:
+        random = np.random.default_rng(seed)
+        contrast, disparity, velocity = (low_pass(random, length, 100) for _ in range(3))
+        phase = np.cumsum(0.3 * velocity)
+        phases = np.column_stack([phase[lag:], (phase + disparity)[lag:], phase[:-lag]])
+        x = np.exp(0.3 * contrast[lag:, None]) * np.hstack([np.cos(phases), np.sin(phases)])
+        return correlations(velocity[lag:], SFA(outputs, degree=2).fit_transform(x))
+
+    match = np.array([trial(seed) for seed in range(trials)])
+    return {
+        "x": list(range(1, outputs + 1)),
+        "lines": rounded(match[:3], 3),
+        "lag": lag,
+        "trials": trials,
+        "median_match": np.median(np.sort(match), axis=0)[::-1].tolist(),
+        # The outputs are uncorrelated, so their squared correlations add.
+        "median_together": float(np.median(np.linalg.norm(match, axis=1))),
     }
