@@ -36,7 +36,7 @@ def both_at_once(study: Study) -> dict[str, Any] | None:
             one for one in found if all(is_diverse(r) and is_gabor(r) for r in one.records)
         ],
         "best": max(found, key=lambda one: one.median("gabors")),
-        "ica": _ica(study, base),
+        "ica": study.one("fastica", contrast=NAMED["logcosh"], dims=base.knobs["dims"]),
         "threshold": [pair for pair in pairs if _turns_to_threshold(pair)],
         "gaps": gaps,
         "in_a_rush": all(gap < _RUSH * base.knobs["interval"] for gap in gaps),
@@ -58,19 +58,9 @@ def rule(condition: Condition) -> str:
 def _measure(run: Run) -> dict[str, float]:
     gaps = np.diff(run.per_unit["activated_at"][activation_order(run)])
     return {name: score(run.record, name) for name in _METRICS} | {
-        "gabors": _distinct_gabors(run),
+        "gabors": score(run.record, "distinct_gabors"),
         "gap": float(np.median(gaps)) if len(gaps) else math.nan,
     }
-
-
-def _distinct_gabors(run: Run) -> int:
-    """The directions on which at least one unit is a Gabor."""
-    return len(np.unique(run.per_unit["cluster"][run.gabors.is_gabor]))
-
-
-def _ica(study: Study, base: Condition) -> dict[str, Any] | None:
-    record = study.one("fastica", contrast=NAMED["logcosh"], dims=base.knobs["dims"])
-    return {"run": record, "gabors": _distinct_gabors(study.load(record))} if record else None
 
 
 def _place_in_table(condition: Condition) -> tuple[Any, ...]:

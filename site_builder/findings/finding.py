@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from typing import Any
 
-from gaborlab.analysis.gabor_fits import GABOR_R2
 from gaborlab.store import Record
 from site_builder.findings.study import score
 
@@ -34,9 +33,9 @@ class Finding:
         return "partly" if False in outcomes else "holds"
 
 
-def is_gabor(record: Record, metric: str = "median_r2") -> bool:
+def is_gabor(record: Record) -> bool:
     """Whether the run's typical unit is a Gabor."""
-    return score(record, metric) > GABOR_R2
+    return score(record, "gabor_share") > 1 / 2
 
 
 def fits_as_well(record: Record, other: Record, metric: str = "median_r2") -> bool:

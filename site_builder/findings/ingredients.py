@@ -24,8 +24,7 @@ _NEARLY_THE_TOP = 0.95
 
 
 def every_method(study: Study) -> Finding | None:
-    featured = (study.featured(method) for method in METHODS)
-    best = [max(records, key=_localised_count) for records in featured if records]
+    best = [max(runs, key=_localised_count) for runs in map(study.every, METHODS) if runs]
     if len(best) < 2:
         return None
     lacking = [record for record in best if _localised_count(record) < _HANDFUL]

@@ -5,12 +5,12 @@ from itertools import pairwise
 
 import numpy as np
 
-from gaborlab.analysis.gabor_fits import GABOR_R2
 from gaborlab.analysis.summary import END_UNITS
+from gaborlab.common.arrays import Array
 from gaborlab.methods import METHODS
 from gaborlab.methods.contrasts import NAMED
-from gaborlab.store import Record
-from site_builder.findings.figures import across, activation_order, in_order, line
+from gaborlab.store import Record, Run
+from site_builder.findings.figures import across, in_order, line
 from site_builder.findings.finding import (
     NEARLY_ALL,
     SAME_FIT,
@@ -30,20 +30,21 @@ _NOTHING_LEFT = 1e-3
 
 def diversity(study: Study) -> Finding | None:
     records = study.featured("agf-residual", alpha=_is_superlinear)
-    in_turn = [(run.record, run.r2[activation_order(run)]) for run in map(study.load, records)]
-    if not in_turn or len(in_turn[0][1]) < 2:
+    if not records or score(records[0], "final_active") < 2:
         return None
-    record, r2 = in_turn[0]
-    ends = min(END_UNITS, len(r2) // 2)
-    firsts = [float(np.median(fits[:ends])) for _, fits in in_turn if len(fits)]
-    last = float(np.median(r2[-ends:]))
+    record, run = records[0], study.load(records[0])
+    first, last = _gabors_at_the_ends(run)
     holds = {
         "spread": all(map(is_diverse, records)),
-        "first": firsts[0] > GABOR_R2,
-        "last": last <= GABOR_R2,
+        "first": first.mean() > 1 / 2,
+        "last": last.mean() <= 1 / 2,
         "outputs": score(record, "output_r2") < score(record, "median_r2") + SAME_FIT,
     }
-    facts = {"ends": ends, "firsts": firsts, "last": last, "dots": [in_order("", r2)]}
+    facts = {
+        "ends": len(first),
+        "gabors": [first.sum(), last.sum()],
+        "dots": [in_order("", run.r2)],
+    }
     return Finding(holds, crux="spread", run=record, records=records, **facts)
 
 
@@ -59,7 +60,7 @@ def one_at_a_time(study: Study) -> Finding | None:
     gabors = [np.count_nonzero(run.gabors.is_gabor) for run in runs]
     holds = {
         "first": fits_as_well(neurons, pursuit, "first_r2"),
-        "last": not is_gabor(neurons, "last_r2"),
+        "last": _gabors_at_the_ends(runs[0])[1].mean() <= 1 / 2,
         "sooner": gabors[0] < gabors[1] - SAME_SHARE * score(pursuit, "units"),
     }
     return Finding(holds, crux="sooner", neurons=neurons, pursuit=pursuit, dots=dots, gabors=gabors)
@@ -138,6 +139,12 @@ def schedule(study: Study) -> Finding | None:
         return None
     holds = {"worse": not fits_as_well(short, long, "first_r2")}
     return Finding(holds, short=short, long=long, reaches=[_reach(short), _reach(long)])
+
+
+def _gabors_at_the_ends(run: Run) -> tuple[Array, Array]:
+    """Which are Gabors, of the units that `first_r2` and `last_r2` sum up."""
+    ends = max(1, min(END_UNITS, len(run.r2) // 2))
+    return run.gabors.is_gabor[:ends], run.gabors.is_gabor[-ends:]
 
 
 def _reach(record: Record) -> float:

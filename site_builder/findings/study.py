@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
+from gaborlab.methods import METHODS
 from gaborlab.store import Record, Run
 from site_builder.results.method_groups import MethodGroup, has_tiles
 
@@ -26,15 +27,16 @@ def anything(_: object) -> bool:
 
 
 class Study:
-    """The runs that did not diverge, on the images and patch size that most of them share.
+    """The built-in methods' sound runs, on the images and patch size that most of them share.
 
     A condition on a knob is its value, or a function that says whether a value will do.
     """
 
     def __init__(self, records: Iterable[Record], load: Callable[[Record], Run]) -> None:
-        sound = [record for record in records if _is_sound(record)]
+        sound = [record for record in records if _is_sound(record) and record.method in METHODS]
         commonest = dict(Counter(map(_data, sound)).most_common(1))
         self.records = [record for record in sound if _data(record) in commonest]
+        self.on_other_data = [record for record in sound if _data(record) not in commonest]
         self._load = load
         self._loaded: dict[str, Run] = {}
 
@@ -70,11 +72,15 @@ class Study:
     def one(self, method: str, near: Record | None = None, **conditions: Any) -> Record | None:
         return next(iter(self.all(method, near, **conditions)), None)
 
+    def every(self, method: str, **conditions: Any) -> list[Record]:
+        """`all`, with the experiments too; but not the runs on control images, unless asked."""
+        free: dict[str, Any] = dict.fromkeys([*_ORDINARY, "contrast"], anything)
+        return self.all(method, **free | {"control": "none"} | conditions)
+
     def twins(self, record: Record, *knobs: str) -> list[Record]:
         """The run and those that differ from it in these knobs alone, in the knobs' order."""
-        free = dict.fromkeys(_ORDINARY, anything) | {"contrast": anything}
         twins = {_values(record, knobs): record}
-        for other in self.all(record.method, record, **free):
+        for other in self.every(record.method, near=record, control=anything):
             if differences(other, record) <= set(knobs):
                 twins.setdefault(_values(other, knobs), other)
         return [twins[values] for values in sorted(twins)]

@@ -1,25 +1,29 @@
-"""The two tabs as HTML."""
+"""The tabs that draw conclusions from the runs, as HTML."""
 
+import json
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+import numpy as np
 from markupsafe import Markup
 
 from gaborlab.analysis.gabor_fits import GABOR_R2
-from gaborlab.store import Record
+from gaborlab.store import Record, Run
 from site_builder.findings import wording
 from site_builder.findings.answers import topics
 from site_builder.findings.both_at_once import both_at_once
 from site_builder.findings.conditions import effect
+from site_builder.findings.cortex import Comparison, cortex
 from site_builder.findings.figures import sample_tiles
 from site_builder.findings.finding import NEARLY_ALL, SAME_FIT, SAME_SHARE
 from site_builder.findings.maxima_count import maxima_count
+from site_builder.findings.receptive_fields import probe
 from site_builder.findings.study import Study
-from site_builder.results.links import run_href, run_link
-from site_builder.results.method_groups import MethodGroup
-from site_builder.results.pictures import tiles_png
-from site_builder.results.run_files import FOLDER
-from site_builder.site import Site
+from site_builder.results.links import measure_link, run_href, run_link
+from site_builder.results.method_groups import MethodGroup, has_tiles
+from site_builder.results.pictures import evenly_spaced, tiles_png
+from site_builder.results.run_files import FOLDER, numbers
+from site_builder.site import Site, json_bytes
 
 _STANDARDS = {"fit": SAME_FIT, "share": SAME_SHARE, "gabor": GABOR_R2, "nearly_all": NEARLY_ALL}
 
@@ -45,7 +49,31 @@ def conclusion_tabs(site: Site, groups: Sequence[MethodGroup]) -> list[Tab]:
             site, study, "results/questions.html", questions=questions, effect=effect
         )
         tabs.append(Tab("questions", "Open questions", content))
-    return tabs
+    shown = [group.shown_run for group in groups if _can_be_probed(group, study)]
+    if facts := cortex([_compared(site, run) for run in shown]):
+        tabs.append(
+            Tab("cortex", "Cortex", render_tab(site, study, "results/cortex.html", **facts))
+        )
+    listed = site.templates.get_template("references.html").render(listed_on="results")
+    return [*tabs, Tab("references", "References", Markup(listed))]
+
+
+def _can_be_probed(group: MethodGroup, study: Study) -> bool:
+    return has_tiles(group.shown) and group.shown in study.records
+
+
+def _compared(site: Site, run: Run) -> Comparison:
+    """Probing is slow, so what it finds is kept with the site for the next build."""
+
+    def probed() -> bytes:
+        fields, values = probe(run)
+        tiles = evenly_spaced(fields, 16)
+        return json_bytes({name: numbers(v) for name, v in (values | {"tiles": tiles}).items()})
+
+    name = site.write_cached(FOLDER, ".json", probed, "cortex", repr(run.record))
+    values = json.loads((site.folder / FOLDER / name).read_bytes())
+    picture = site.write_named(FOLDER, ".png", tiles_png(np.array(values.pop("tiles"))))
+    return Comparison(run.record, {name: np.array(v) for name, v in values.items()}, picture)
 
 
 def render_tab(site: Site, study: Study, template: str, **context: Any) -> Markup:
@@ -55,8 +83,9 @@ def render_tab(site: Site, study: Study, template: str, **context: Any) -> Marku
         tiles = sample_tiles(study.load(record), which)
         return None if tiles is None else site.write_named(FOLDER, ".png", tiles_png(tiles))
 
-    words = (wording.at, wording.over, wording.span, wording.title, wording.function_name)
+    words = (wording.over, wording.span, wording.title, wording.function_name)
     helpers = {helper.__name__: helper for helper in (*words, picture, run_href, run_link)}
-    images = study.records[0].images["name"]
     page = site.templates.get_template(template)
-    return Markup(page.render(context | helpers, standards=_STANDARDS, images=images))
+    return Markup(
+        page.render(context | helpers, at=measure_link, standards=_STANDARDS, study=study)
+    )

@@ -2,17 +2,16 @@
 
 import math
 from collections.abc import Iterable
-from functools import cache
 
 from markupsafe import Markup
 
 from gaborlab.methods import METHODS
 from gaborlab.methods.contrasts import NAMED
 from gaborlab.store import Record
-from site_builder.formats import FILTERS, MISSING, fixed, setting
+from site_builder.formats import FILTERS, MISSING, setting
 from site_builder.prose import literal
 from site_builder.results.glossary import Glossary
-from site_builder.results.links import run_link
+from site_builder.results.links import measure_link
 
 _SHAPES = {"abs": "|u|", "relu": "relu(u)", "signed": "sign(u)|u|"}
 _CONTRASTS = {
@@ -21,7 +20,6 @@ _CONTRASTS = {
     NAMED["gauss"]: "Gaussian",
     NAMED["abs3"]: "|u|³",
 }
-_glossary = cache(Glossary.of)
 
 
 def title(record: Record) -> str:
@@ -42,18 +40,12 @@ def shape_name(record: Record) -> str:
     return f"{record.knobs['nonlinearity']}, α = {setting(record.knobs['alpha'])}"
 
 
-def at(record: Record, metric: str, places: int | None = None) -> Markup:
-    """A run's figure, as a link to the run."""
-    return run_link(record, _text(record, metric, places))
-
-
-def over(records: Iterable[Record], metric: str, places: int | None = None) -> Markup:
+def over(records: Iterable[Record], metric: str) -> Markup:
     """The range of a figure over runs. Each end links to its run."""
     known = [record for record in records if record.metrics.get(metric) is not None]
     known.sort(key=lambda record: record.metrics[metric] or 0)
-    ends = {_text(record, metric, places): record for record in known[:1] + known[-1:]}
-    links = [run_link(record, text) for text, record in ends.items()]
-    return Markup(" to ").join(links or [MISSING])
+    ends = {Glossary.of(run.method).metric_text(metric, run): run for run in known[:1] + known[-1:]}
+    return Markup(" to ").join([measure_link(run, metric) for run in ends.values()] or [MISSING])
 
 
 def span(values: Iterable[float], style: str, *options: int) -> str:
@@ -61,9 +53,3 @@ def span(values: Iterable[float], style: str, *options: int) -> str:
     known = sorted(filter(math.isfinite, values))
     ends = dict.fromkeys(FILTERS[style](value, *options) for value in known[:1] + known[-1:])
     return " to ".join(ends) or MISSING
-
-
-def _text(record: Record, metric: str, places: int | None) -> str:
-    if places is None:
-        return _glossary(record.method).metric_text(metric, record)
-    return fixed(record.metrics.get(metric), places)

@@ -12,6 +12,10 @@ from site_builder.findings.study import Study
 from site_builder.findings.tabs import render_tab
 from site_builder.site import Site
 
+_FIT = {"r2": 0.9, "x": 8, "y": 8, "frequency": 0.2, "sigma_across": 2, "sigma_along": 3}
+STRIPES = {f"gabor_{name}": value for name, value in _FIT.items()}
+"""Changes that make every unit a Gabor."""
+
 
 @pytest.fixture(scope="session")
 def records():

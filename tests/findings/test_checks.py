@@ -3,6 +3,7 @@
 import pytest
 
 from site_builder.findings.answers import CHECKS, Answer, Topic, topics
+from tests.findings.conftest import STRIPES
 
 NEURONS = r"agf2_M128_abs_a2\.5(_seed.)?"
 RAW = "agf2_.*_raw"
@@ -16,8 +17,8 @@ CASES = [
     ("no_model.as_clean", "ica_.*", {"localised_share": 0}, "the model earns its keep"),
     ("mild_power.fit", NEURONS, {"median_r2": 0.82}, "poorer fits"),
     ("mild_power.localised", NEURONS, {"localised_share": 0.95}, "as compact, too"),
-    ("exponent.mild", NEURONS, {"median_r2": 0.7}, "is no Gabor"),
-    ("exponent.shallow", r"agf2_.*a1\.5", {"median_r2": 0.9}, "still Gabors"),
+    ("exponent.mild", NEURONS, {"gabor_share": 0.4}, "is no Gabor"),
+    ("exponent.shallow", r"agf2_.*a1\.5", {"gabor_share": 0.9}, "still Gabors"),
     ("exponent.steep", r"agf2_.*a4\.0", {"median_r2": 0.96}, "no worse"),
     ("whitening.single", RAW, {"distinct": 9}, "do not always agree"),
     ("whitening.variance", RAW, {"unit_variance": 1}, "not all that counts"),
@@ -37,11 +38,11 @@ CASES = [
     ("constant_target.collapsed", "agfseq_.*", {"distinct": 9}, "The neurons stay crowded"),
     ("diversity.spread", RESIDUAL, {"distinct": 20}, "does not always spread"),
     ("diversity.first", RESIDUAL, {"gabor_r2": 0.3}, "fall short"),
-    ("diversity.last", RESIDUAL, {"gabor_r2": 0.9}, "still Gabors"),
+    ("diversity.last", RESIDUAL, STRIPES, "still Gabors"),
     ("diversity.outputs", RESIDUAL, {"output_r2": 0.9}, "look more like Gabors"),
     ("one_at_a_time.first", ITERATED, {"first_r2": 0.5}, "starts less well"),
-    ("one_at_a_time.last", ITERATED, {"last_r2": 0.9}, "does not run out"),
-    ("one_at_a_time.sooner", "pp_M64_logcosh", {"gabor_r2": 0.9}, "Orthogonality does better"),
+    ("one_at_a_time.last", ITERATED, STRIPES, "does not run out"),
+    ("one_at_a_time.sooner", "pp_M64_logcosh", STRIPES, "Orthogonality does better"),
     ("variance_left.rises", ITERATED, {"final_residual": 0.99}, "does not always leave"),
     ("starts.agree", ITERATED, {"median_agreement": 0.4}, "The start matters even"),
     ("starts.disagree", "agfiter_.*a[34].0", {"median_agreement": 0.4}, "unequal height"),
@@ -67,7 +68,7 @@ CASES = [
         "Within a run, the poor fits",
     ),
     ("quickest_contrast.quickest", "gpp_.*abs3.*", {"median_iterations": 999}, "not the quickest"),
-    ("kurtosis.small", ".*M64_kurtosis.*", {"median_r2": 0.3}, "misses the Gabors"),
+    ("kurtosis.small", ".*M64_kurtosis.*", {"gabor_share": 0.3}, "misses the Gabors"),
     ("kurtosis.wide", ".*M64_kurtosis.*", {"localised_share": 0.95}, "are as compact"),
     ("kurtosis.large", "ica_M256_kurtosis", {"median_r2": 0.95}, "not broken down"),
     ("kurtosis.unstable", "gpp_.*kurtosis.*", {"mean_converged": 1}, "no sign"),

@@ -6,10 +6,9 @@ import pytest
 from site_builder.findings.both_at_once import both_at_once
 from site_builder.findings.conditions import Change, Condition, effect
 from site_builder.findings.maxima_count import gaussian_utility, maxima_count
+from tests.findings.conftest import STRIPES
 
 EVERY_NEURON = np.arange(256)
-_SHAPE = {"x": 8, "y": 8, "frequency": 0.2, "sigma_across": 2, "sigma_along": 3, "amplitude": 1}
-STRIPES = {f"gabor_{name}": value for name, value in _SHAPE.items()}
 
 
 @pytest.fixture(scope="module")
@@ -67,7 +66,13 @@ def test_a_change_compares_settings_that_differ_in_it_alone(study_of):
 
 
 def test_joint_training_that_gave_both_would_be_reported(study_of, ask):
-    both = {"distinct": 256, "median_r2": 0.9, "gabor_r2": 0.9, "median_kurtosis": 9}
+    both = {
+        "distinct": 256,
+        "median_r2": 0.9,
+        "gabor_share": 0.9,
+        "distinct_gabors": 230,
+        "median_kurtosis": 9,
+    }
     published = ask(study_of(), both_at_once)
     altered = ask(study_of("q1_.*joint10.*", **both), both_at_once)
     for words in ("Not in these runs", "Joint training lowers the number", "lasts only if"):
@@ -78,7 +83,7 @@ def test_joint_training_that_gave_both_would_be_reported(study_of, ask):
 
 
 def test_one_seed_that_fails_spoils_a_yes(study_of, ask):
-    study = study_of("q1_.*seed[1-4]", distinct=256, median_r2=0.9)
+    study = study_of("q1_.*seed[1-4]", distinct=256, gabor_share=0.9)
     assert "Not in these runs" in ask(study, both_at_once)
 
 
@@ -126,7 +131,7 @@ def test_holding_up_is_compared_with_being_a_gabor(study_of, ask, r2, words):
     def unchanged(run):
         return run.per_unit["utility"]
 
-    study = study_of("q2_.*", unit_held_out_utility=unchanged, **STRIPES, gabor_r2=r2)
+    study = study_of("q2_.*", unit_held_out_utility=unchanged, **STRIPES | {"gabor_r2": r2})
     assert words in ask(study, maxima_count)
 
 

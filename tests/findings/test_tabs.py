@@ -1,4 +1,4 @@
-"""The two tabs, from all the runs, from a few, and from none."""
+"""The tabs, from all the runs, from a few, and from none."""
 
 import random
 import re
@@ -10,6 +10,7 @@ import pytest
 
 from gaborlab.store import load_run
 from site_builder.findings.answers import topics
+from site_builder.findings.ingredients import every_method
 from site_builder.findings.study import Study
 from site_builder.findings.tabs import conclusion_tabs
 from site_builder.results.method_groups import read_groups
@@ -34,19 +35,20 @@ def verdicts(study):
 
 def assert_whole(site, tabs, groups):
     names = {record.name for group in groups for record in group.records}
+    everything = "".join(tab.content for tab in tabs)
     for tab in tabs:
         page = str(tab.content)
         assert not re.search(r"\b(None|nan|inf)\b|\$|\{\{|&lt;", re.sub(r"<[^>]*>", " ", page))
         for address in map(unescape, re.findall(r'href="#([^"]*)"', page)):
             target, _, query = address.partition("?")
-            assert parse_qs(query)["run"][0] in names if query else f'id="{target}"' in page
+            assert parse_qs(query)["run"][0] in names if query else f'id="{target}"' in everything
         for picture in re.findall(r'src="data/([^"]*)"', page):
             assert (site.folder / FOLDER / picture).is_file()
 
 
-def test_the_published_runs_fill_both_tabs(site, groups):
+def test_the_published_runs_fill_every_tab(site, groups):
     tabs = conclusion_tabs(site, groups)
-    assert [tab.id for tab in tabs] == ["findings", "questions"]
+    assert [tab.id for tab in tabs] == ["findings", "questions", "cortex", "references"]
     assert tabs[1].content.count("<h3") == 2
     assert_whole(site, tabs, groups)
 
@@ -64,9 +66,10 @@ def test_a_finding_without_its_runs_is_left_out(study_of):
     assert list(verdicts(study_of(only="gpp_M64_logcosh_lr0.3(_gradient-only)?"))) == ["deflation"]
 
 
-def test_runs_that_answer_nothing_give_no_tabs(site, groups):
-    assert conclusion_tabs(site, keeping(groups, lambda run: run.name == "im_M64_lr0.01")) == []
-    assert conclusion_tabs(site, []) == []
+def test_runs_that_answer_nothing_give_no_findings(site, groups):
+    alone = conclusion_tabs(site, keeping(groups, lambda run: run.name == "im_M64_lr0.01"))
+    assert [tab.id for tab in alone] == ["cortex", "references"]
+    assert [tab.id for tab in conclusion_tabs(site, [])] == ["references"]
 
 
 def test_runs_are_chosen_by_their_knobs(records, study_of):
@@ -87,6 +90,20 @@ def test_other_images_and_diverged_runs_are_not_compared(records):
         replace(coding, diverged_at=3),
     ):
         assert verdicts(Study([ica, stranger], load_run)) == {}
+
+
+def test_runs_that_are_left_out_are_named(records, text_of):
+    ica = next(run for run in records if run.name == "ica_M192_logcosh")
+    small = replace(ica, name="small patches", knobs=ica.knobs | {"patch_size": 8})
+    own_rule = replace(ica, name="own", method="my-rule", knobs={})
+    study = Study([*records, small, own_rule], load_run)
+    assert "left out too: small patches." in text_of(study, "results/findings.html", findings=[])
+    assert own_rule not in study.records
+
+
+def test_a_methods_best_run_may_be_one_without_tiles(study_of):
+    study = study_of("im_M128_lr0.01_seed2", localised_share=1, units=999)
+    assert "im_M128_lr0.01_seed2" in [run.name for run, _ in every_method(study).facts["rows"]]
 
 
 def test_a_users_words_stay_text(records, text_of):

@@ -24,7 +24,8 @@ def test_the_folder_holds_exactly_what_the_batteries_describe():
 
 
 def test_the_folder_is_within_30_mib():
-    assert sum(path.stat().st_size for path in PUBLISHED.rglob("*")) <= 30 * 2**20
+    files = [path for path in PUBLISHED.rglob("*") if path.is_file()]
+    assert sum(file.stat().st_size for file in files) <= 30 * 2**20
 
 
 @pytest.mark.parametrize(

@@ -1,9 +1,12 @@
 // The least-squares Gabor fit: the twin of gaborlab/analysis/gabor.py, one tile at a time.
 
 import { descend } from "./gabor-descent.js";
+import { renderGabor } from "./gabor-function.js";
 import { startingPoints } from "./gabor-starts.js";
 import { circularVariance, measureTuning } from "./gabor-tuning.js";
 import { dot } from "./vectors.js";
+
+export * from "./gabor-function.js";
 
 /**
  * @typedef {object} GaborFit
@@ -16,7 +19,7 @@ import { dot } from "./vectors.js";
  * @property {number} sigma_along
  * @property {number} amplitude
  * @property {number} phase Radians.
- * @property {any} kind "gabor", "blob", "pixel" or "none".
+ * @property {"gabor" | "blob" | "pixel" | "none"} kind
  * @property {number} peak_frequency Where the function's spectrum peaks, in cycles a pixel.
  * @property {number} nx The envelope's width across the stripes, in cycles of `peak_frequency`.
  * @property {number} ny And along them.
@@ -24,7 +27,6 @@ import { dot } from "./vectors.js";
 /** @typedef {Omit<GaborFit, "kind" | "peak_frequency" | "nx" | "ny">} Fitted */
 
 const GABOR_R2 = 0.8;
-const LOCALISED_WIDTH = 5 / 16;
 const ONE_PIXEL = 0.5;
 const BAND_PASS = 0.5;
 const ORIENTED = 0.55;
@@ -52,37 +54,6 @@ export function fitGabor(tile, size) {
     .reduce((one, other) => (other.error < one.error ? other : one));
   const { point, error } = descend(scaled, size, best.point, FINAL_STEPS);
   return probed(described(1 - error / spread, point, peak), size);
-}
-
-/**
- * @param {Omit<Fitted, "r2">} fit
- * @param {number} size
- */
-export function renderGabor(fit, size) {
-  const angle = (fit.orientation * Math.PI) / 180;
-  const [sin, cos] = [Math.sin(angle), Math.cos(angle)];
-  return new Float32Array(size * size).map((_, pixel) => {
-    const right = (pixel % size) - fit.x;
-    const down = Math.floor(pixel / size) - fit.y;
-    const across = right * sin + down * cos;
-    const along = right * cos - down * sin;
-    const spread = (across / fit.sigma_across) ** 2 + (along / fit.sigma_along) ** 2;
-    const carrier = Math.cos(2 * Math.PI * fit.frequency * across + fit.phase);
-    return fit.amplitude * Math.exp(-spread / 2) * carrier;
-  });
-}
-
-/** @param {Partial<GaborFit>} fit */
-export function isGabor(fit) {
-  return fit.kind === "gabor";
-}
-
-/**
- * @param {Pick<GaborFit, "kind" | "sigma_across" | "sigma_along">} fit
- * @param {number} size
- */
-export function isLocalised(fit, size) {
-  return isGabor(fit) && Math.max(fit.sigma_across, fit.sigma_along) < LOCALISED_WIDTH * size;
 }
 
 /**

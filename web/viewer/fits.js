@@ -1,7 +1,7 @@
 // Tiles enlarged, beside the Gabors that were fitted to them.
 import { element } from "../shared/dom.js";
 import { fixed } from "../shared/format.js";
-import { renderGabor } from "../shared/gabor.js";
+import { renderGabor } from "../shared/gabor-function.js";
 import { tileCanvas } from "../shared/tiles.js";
 
 const AT_EACH_END = 8;

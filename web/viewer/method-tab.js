@@ -1,5 +1,5 @@
 import { stats } from "../shared/dom.js";
-import { isGabor } from "../shared/gabor.js";
+import { isGabor } from "../shared/gabor-function.js";
 import { href, indexFrom, textFrom } from "./address.js";
 import { showFits } from "./fits.js";
 import { Menus } from "./menus.js";

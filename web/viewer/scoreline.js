@@ -1,6 +1,6 @@
 import { element, stats } from "../shared/dom.js";
 import { count, fixed, percent } from "../shared/format.js";
-import { isLocalised } from "../shared/gabor.js";
+import { isLocalised } from "../shared/gabor-function.js";
 import { median } from "../shared/vectors.js";
 import { fitSheet } from "./fitting.js";
 import { Follower, rest } from "./follower.js";

@@ -1,5 +1,5 @@
 // The orders in which a sheet can show a run's units.
-import { isGabor } from "../shared/gabor.js";
+import { isGabor } from "../shared/gabor-function.js";
 
 /** @typedef {import("./runs.js").GaborFit} GaborFit */
 

@@ -2,7 +2,7 @@
 import { dot, frame, gridX, gridY, line, link, text } from "@observablehq/plot";
 import { chart } from "../shared/charts.js";
 import { count } from "../shared/format.js";
-import { isGabor } from "../shared/gabor.js";
+import { isGabor } from "../shared/gabor-function.js";
 
 /** @typedef {import("./runs.js").GaborFit & {isChosen: boolean}} Fit */
 

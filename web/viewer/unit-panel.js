@@ -1,6 +1,6 @@
 import { element, stats } from "../shared/dom.js";
 import { count, fixed, significant } from "../shared/format.js";
-import { isLocalised, renderGabor } from "../shared/gabor.js";
+import { isLocalised, renderGabor } from "../shared/gabor-function.js";
 import { paintTiles, tileCanvas } from "../shared/tiles.js";
 import { fitUnit } from "./fitting.js";
 import { Follower } from "./follower.js";
