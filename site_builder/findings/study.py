@@ -75,7 +75,8 @@ class Study:
     def every(self, method: str, **conditions: Any) -> list[Record]:
         """`all`, with the experiments too; but not the runs on control images, unless asked."""
         free: dict[str, Any] = dict.fromkeys([*_ORDINARY, "contrast"], anything)
-        return self.all(method, **free | {"control": "none"} | conditions)
+        free["control"] = "none"
+        return self.all(method, **free | conditions)
 
     def twins(self, record: Record, *knobs: str) -> list[Record]:
         """The run and those that differ from it in these knobs alone, in the knobs' order."""
