@@ -13,11 +13,13 @@ from gaborlab.analysis.summary import median
 from gaborlab.common.arrays import Array
 from gaborlab.store import Record
 from site_builder.findings.figures import line
+from site_builder.findings.finding import is_gabor
 
 FEWEST_UNITS = 10
 """A measure that fewer units have is not compared."""
 UNSELECTIVE = 0.7
 """A circular variance."""
+_TUNING = ("circular_variance", "half_width")
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,11 +45,20 @@ class Recorded:
         return np.bincount(bins, minlength=len(self.counts)) / len(values)
 
     def gap(self, values: Array) -> float:
-        """The Kolmogorov–Smirnov distance on these bins; negative if the values run lower."""
-        if len(values) < FEWEST_UNITS:
-            return math.nan
-        gaps = np.cumsum(self.counts / self.cells - self.shares(values))
-        return float(gaps[np.abs(gaps).argmax()])
+        """The Kolmogorov–Smirnov distance on these bins."""
+        return float(np.abs(self._lead(values)).max()) if len(values) >= FEWEST_UNITS else math.nan
+
+    def trend(self, values: Array) -> str | None:
+        """How the values clearly differ: "lower", "higher", "alike" or "varied"."""
+        lead = self._lead(values)
+        lower, higher = lead.max() > self.chance, lead.min() < -self.chance
+        if lower and higher:
+            return "alike" if lead.argmin() < lead.argmax() else "varied"
+        return "lower" if lower else "higher" if higher else None
+
+    def _lead(self, values: Array) -> Array:
+        """Of the values' cumulative histogram over the cells'."""
+        return np.cumsum(self.shares(values) - self.counts / self.cells)
 
 
 @cache
@@ -77,10 +88,10 @@ class Comparison:
         return {name: gap for name, gap in gaps.items() if math.isfinite(gap)}
 
     @property
-    def clear(self) -> dict[str, float]:
-        """The gaps that the cells' small number cannot explain, from the largest."""
-        clear = [item for item in self.gaps.items() if abs(item[1]) > macaque()[item[0]].chance]
-        return dict(sorted(clear, key=lambda item: -abs(item[1])))
+    def clear(self) -> dict[str, str]:
+        """The trends that the cells' small number cannot explain, from the largest gap."""
+        names = sorted(self.gaps, key=self.gaps.__getitem__, reverse=True)
+        return {name: way for name in names if (way := macaque()[name].trend(self.values[name]))}
 
     @property
     def gabor_share(self) -> float:
@@ -91,11 +102,12 @@ class Comparison:
         return float(np.mean(self.values["circular_variance"] >= UNSELECTIVE))
 
     def distance(self, *measures: str) -> float:
-        """The mean size of these gaps; NaN unless all can be compared."""
-        return float(np.mean([abs(self.gaps.get(name, math.nan)) for name in measures]))
+        """The mean of these gaps; NaN unless all can be compared."""
+        return float(np.mean([self.gaps.get(name, math.nan) for name in measures]))
 
     def median(self, measure: str) -> float:
-        return median(self.values[measure]) if measure in self.gaps else math.nan
+        values = self.values[measure]
+        return median(values) if len(values) >= FEWEST_UNITS else math.nan
 
     def histograms(self, measure: str) -> list[dict[str, Any]]:
         cells = macaque()[measure]
@@ -112,18 +124,20 @@ class Comparison:
 
 
 def cortex(comparisons: list[Comparison]) -> dict[str, Any] | None:
-    """The facts of the tab, with the methods from the nearest in tuning."""
+    """The facts of the tab, with the runs that found Gabors first, from the nearest in tuning."""
     ranked = [one for one in comparisons if "half_width" in one.gaps]
-    ranked.sort(key=lambda one: one.distance("circular_variance", "half_width"))
+    ranked.sort(key=lambda one: (not is_gabor(one.run), one.distance(*_TUNING)))
     if not ranked:
         return None
     variance = macaque()["circular_variance"]
     return {
         "ranked": ranked,
         "cells": macaque(),
+        "found_gabors": is_gabor(ranked[0].run),
+        "impostor": min(ranked, key=lambda one: one.distance(*_TUNING)),
         "matches": [one for one in ranked if len(one.gaps) == len(macaque()) and not one.clear],
-        "narrower": [one for one in ranked if one.clear.get("half_width", 0) < 0],
-        "broader": [one for one in ranked if one.clear.get("half_width", 0) > 0],
+        "narrower": [one for one in ranked if one.clear.get("half_width") == "lower"],
+        "broader": [one for one in ranked if one.clear.get("half_width") == "higher"],
         "unselective": variance.counts[variance.edges[:-1] >= UNSELECTIVE].sum() / variance.cells,
         "unselective_from": UNSELECTIVE,
         "fewest": FEWEST_UNITS,

@@ -18,6 +18,7 @@ _CONTRAST = (2 * PIXEL_VARIANCE) ** 0.5
 def probe(run: Run) -> tuple[Floats, dict[str, Array]]:
     """The receptive fields, and their measures. `nx` and `ny` are of those that are Gabors."""
     assert run.filters is not None
+    assert run.basis is not None
     if run.record.method == "sparsenet":
         fields, tuning = _mapped_fields(run), _tuning_by_inference(run)
     else:
@@ -27,6 +28,7 @@ def probe(run: Run) -> tuple[Floats, dict[str, Array]]:
     return fields, {
         "circular_variance": tuning.circular_variance,
         "half_width": tuning.half_width,
+        "basis_half_width": measure_tuning(run.basis).half_width,
         "nx": fits.nx[fits.is_gabor],
         "ny": fits.ny[fits.is_gabor],
     }

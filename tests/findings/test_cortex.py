@@ -15,7 +15,7 @@ def like_the_cells():
     return {
         name: np.repeat((cells.edges[1:] + cells.edges[:-1]) / 2, cells.counts)
         for name, cells in macaque().items()
-    }
+    } | {"basis_half_width": np.full(50, 20.0)}
 
 
 @pytest.fixture(scope="module")
@@ -33,7 +33,7 @@ def test_the_gap_is_the_kolmogorov_smirnov_distance_on_the_bins():
     binned = np.floor(10 * values) / 10 + 0.05
     recorded = like_the_cells()["circular_variance"]
     expected = stats.ks_2samp(binned.round(2), recorded.round(2)).statistic
-    assert cells.gap(values) == pytest.approx(-expected)
+    assert cells.gap(values) == pytest.approx(expected)
     assert cells.gap(recorded) == 0
 
 
@@ -43,9 +43,11 @@ def test_units_like_the_cells_match_them_and_others_do_not(say):
     sharp, broad = say(half_width=np.full(50, 8.0)), say(half_width=np.full(50, 70.0))
     assert "No method matches" in sharp
     assert "its units have narrower peaks" in sharp
-    assert "2 have clearly narrower peaks of tuning than the cells, and 0 clearly" in sharp
+    assert "all have clearly narrower peaks of tuning than the cells." in sharp
     assert "its units have broader peaks" in broad
     assert "its units are longer" in say(ny=np.full(50, 2.0))
+    assert "its units vary less in selectivity" in say(circular_variance=np.full(50, 0.45))
+    assert "vary more in selectivity" in say(circular_variance=np.tile([0.0, 1.0], 25))
 
 
 def test_too_few_gabors_give_no_shape_and_so_no_match(say):
@@ -59,6 +61,16 @@ def test_the_nearest_method_comes_first():
     near = Comparison(record, like_the_cells())
     far = replace(near, values=near.values | {"half_width": np.full(50, 70.0)})
     assert cortex([far, near])["ranked"] == [near, far]
+
+
+def test_a_run_without_gabors_is_not_called_the_nearest(text_of, study_of):
+    noise = Comparison(load_run("hebb_M192_B10000_lr0.01").record, like_the_cells())
+    ica = Comparison(
+        load_run("ica_M192_logcosh").record, noise.values | {"half_width": np.ones(50)}
+    )
+    text = text_of(study_of(), "results/cortex.html", **cortex([noise, ica]))
+    assert "the nearest in tuning is FastICA" in text
+    assert "proves little: Nonlinear Hebbian learning comes to 0.00" in text
 
 
 def test_fasticas_filters_are_tuned_as_an_independent_check_found():
