@@ -21,22 +21,33 @@ export function offerTables(root) {
 function csvOf(table) {
   const isShown = (/** @type {HTMLElement} */ part) => part.checkVisibility();
   const lines = [...table.rows].filter(isShown).map((row) => [...row.cells].filter(isShown));
+  // Small print beside a value, such as its range over seeds, gets a column of its own.
+  const hasAside = (/** @type {number} */ column) =>
+    lines.some((cells) => cells[column]?.matches("td:has(small)"));
+  const rows = lines.map((cells, row) =>
+    cells.flatMap((cell, column) => {
+      const [value, aside] = textsOf(cell);
+      const beside = hasAside(column) ? [field(row ? aside : `${value}, beside it`)] : [];
+      return [field(value, cell.matches("td")), ...beside, ...Array(cell.colSpan - 1).fill("")];
+    }),
+  );
   // Without the mark, Excel does not read the file as UTF-8.
-  return `\uFEFF${lines.map((cells) => `${cells.flatMap(fieldsOf).join(",")}\r\n`).join("")}`;
+  return `\uFEFF${rows.map((fields) => `${fields.join(",")}\r\n`).join("")}`;
 }
 
 /** @param {HTMLTableCellElement} cell */
-function fieldsOf(cell) {
-  return [fieldOf(cell), ...Array(cell.colSpan - 1).fill("")];
-}
-
-/** @param {HTMLTableCellElement} cell */
-function fieldOf(cell) {
+function textsOf(cell) {
   const copy = /** @type {HTMLElement} */ (cell.cloneNode(true));
   for (const power of copy.querySelectorAll("sup")) power.prepend("^");
-  const text = copy.textContent.replace(/\s+/g, " ").trim();
+  const aside = cell.matches("td") ? copy.querySelector("small") : null;
+  aside?.remove();
+  return [copy, aside].map((part) => part?.textContent.replace(/\s+/g, " ").trim() ?? "");
+}
+
+/** @param {string} text */
+function field(text, mayBeNumber = false) {
   if (text === "–") return "";
-  if (cell.tagName === "TD" && NUMBER.test(text)) {
+  if (mayBeNumber && NUMBER.test(text)) {
     return text.replaceAll(",", "").replaceAll("−", "-");
   }
   return `"${NOT_TAKEN_FOR_TEXT.test(text) ? "'" : ""}${text.replaceAll('"', '""')}"`;

@@ -3,11 +3,13 @@
 import { GIFEncoder } from "gifenc";
 import { download } from "../shared/download.js";
 
-const WIDTH = 600;
+const MOST_WIDTH = 600;
 const CAPTION_HEIGHT = 28;
 const FRAME_MILLISECONDS = 80;
 const LAST_FRAME_MILLISECONDS = 2000;
-const GREYS = Array.from({ length: 256 }, (_, grey) => [grey, grey, grey]);
+// The eye misses no more greys than these, and more would make the file much larger.
+const LEVELS = 64;
+const GREYS = Array.from({ length: LEVELS }, (_, i) => Array(3).fill((255 * i) / (LEVELS - 1)));
 
 /**
  * @param {string} name
@@ -16,7 +18,7 @@ const GREYS = Array.from({ length: 256 }, (_, grey) => [grey, grey, grey]);
  */
 export async function downloadGif(name, captions, sheetAt) {
   const first = sheetAt(0);
-  const scale = Math.max(1, Math.round(WIDTH / first.width));
+  const scale = Math.max(1, Math.floor(MOST_WIDTH / first.width));
   const [width, sheetHeight] = [first.width * scale, first.height * scale];
   const height = sheetHeight + CAPTION_HEIGHT;
   const context = /** @type {OffscreenCanvasRenderingContext2D} */ (
@@ -33,7 +35,7 @@ export async function downloadGif(name, captions, sheetAt) {
     context.fillStyle = "black";
     context.fillText(caption, 4, height - 8);
     const { data } = context.getImageData(0, 0, width, height);
-    for (let i = 0; i < greys.length; i++) greys[i] = data[4 * i + 1];
+    for (let i = 0; i < greys.length; i++) greys[i] = (data[4 * i + 1] * LEVELS) >> 8;
     const delay = frame < captions.length - 1 ? FRAME_MILLISECONDS : LAST_FRAME_MILLISECONDS;
     gif.writeFrame(greys, width, height, { palette: frame ? undefined : GREYS, delay });
     // The page stays alive between frames.
