@@ -3,11 +3,10 @@
 from dataclasses import dataclass
 
 from site_builder.findings.tabs import conclusion_tabs
-from site_builder.live.links import live_link
-from site_builder.results.data_sets import data_sets
+from site_builder.results.data_sets import data_sets, given_as_rows
 from site_builder.results.glossary import page_of
-from site_builder.results.links import run_link
-from site_builder.results.method_groups import MethodGroup, has_tiles, time_text
+from site_builder.results.links import live_link_of, run_link
+from site_builder.results.method_groups import MethodGroup, has_tiles, time_text, was_trained
 from site_builder.results.pictures import evenly_spaced, tiles_png
 from site_builder.results.run_files import FOLDER, write_run
 from site_builder.results.sweeps import sweep
@@ -51,16 +50,17 @@ def build(site: Site) -> None:
         conclusions=conclusion_tabs(site, [group for group in groups if group.number]),
         run_count=sum(len(group.records) for group in groups),
         data_sets=data_sets(site, groups),
+        given_as_rows=given_as_rows(groups),
         comparable=can_compare and site.write_named(FOLDER, ".json", json_bytes(comparable)),
         run_link=run_link,
         time_text=time_text,
+        trained=[tab for tab in tabs if was_trained(tab.group.shown)],
     )
 
 
 def _tab(site: Site, group: MethodGroup, files: dict[str, str]) -> Tab:
     shown, basis = group.shown, group.shown_run.basis
     contents = catalogue(group, files) | {
-        "order": shown.order,
         "curves": group.glossary.entries["curves"],
         "units": group.glossary.entries["units"],
         "sweep": sweep(group),
@@ -68,6 +68,6 @@ def _tab(site: Site, group: MethodGroup, files: dict[str, str]) -> Tab:
     picture = None
     if basis is not None:
         picture = site.write_named(FOLDER, ".png", tiles_png(evenly_spaced(basis, _OVERVIEW_TILES)))
-    live = live_link(shown.method, shown.knobs, shown.images["name"])
+    live = live_link_of(shown)
     file = site.write_named(FOLDER, ".json", json_bytes(contents))
     return Tab(group, page_of(shown.method), file, contents["sweep"] is not None, picture, live)

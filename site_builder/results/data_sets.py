@@ -13,7 +13,7 @@ from gaborlab.data.patches import patch_grid, sample_patches
 from gaborlab.data.sources import load_images
 from gaborlab.data.spectral import whiten_spectrum
 from gaborlab.store import Record, Run
-from site_builder.results.method_groups import MethodGroup
+from site_builder.results.method_groups import MethodGroup, saw_pictures
 from site_builder.results.pictures import thumbnail_jpeg, tiles_png
 from site_builder.results.run_files import FOLDER, numbers
 from site_builder.site import Site
@@ -54,10 +54,25 @@ class DataSet:
 def data_sets(site: Site, groups: list[MethodGroup]) -> list[DataSet]:
     """The most used first."""
     everything = [(group, record) for group in groups for record in group.records]
+    everything = [pair for pair in everything if saw_pictures(pair[1])]
     uses = Counter(record.images["fingerprint"] for _, record in everything)
     return [
         _described(site, [pair for pair in everything if pair[1].images["fingerprint"] == images])
         for images, _ in uses.most_common(MOST_DATA_SETS)
+    ]
+
+
+def given_as_rows(groups: list[MethodGroup]) -> list[dict[str, Any]]:
+    """The data that were not pictures."""
+    sources = {
+        group.images_of(record): record.images
+        for group in groups
+        for record in group.records
+        if not saw_pictures(record)
+    }
+    return [
+        {"label": label, "count": rows["statistics"]["count"], "features": rows["features"]}
+        for label, rows in sources.items()
     ]
 
 

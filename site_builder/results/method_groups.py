@@ -15,7 +15,7 @@ from gaborlab.methods.knobs import Knob, knobs_of
 from gaborlab.store import PUBLISHED, Record, Run, load_run, read_record
 from gaborlab.store.record_file import RECORD_FILE
 from gaborlab.training.reproduction import with_every_knob
-from site_builder.formats import duration
+from site_builder.formats import MISSING, duration
 from site_builder.results.glossary import Glossary
 
 TABS = {
@@ -123,8 +123,20 @@ def has_tiles(record: Record) -> bool:
     return record.keep != "metrics"
 
 
+def was_trained(record: Record) -> bool:
+    """Filters that were brought in to be measured were not."""
+    return bool(record.hardware)
+
+
+def saw_pictures(record: Record) -> bool:
+    """Other runs were given their samples as rows."""
+    return "features" not in record.images
+
+
 def time_text(record: Record) -> str:
     """Starred if the run did not have the hardware to itself."""
+    if not was_trained(record):
+        return MISSING
     shared = record.shared_with > 0 or "shared by" in record.hardware
     return duration(record.seconds) + "*" * shared
 

@@ -13,14 +13,15 @@ from gaborlab.store import Record, Run, pack_tiles
 from gaborlab.store.record_file import read_record_file
 from gaborlab.training.reproduction import command_for
 from site_builder.formats import count, duration, setting
-from site_builder.live.links import live_link
-from site_builder.results.method_groups import MethodGroup, has_tiles
+from site_builder.results.links import live_link_of
+from site_builder.results.method_groups import MethodGroup, has_tiles, was_trained
 from site_builder.site import Site, json_bytes
 from wgsl import compile_objective
 
 FOLDER = "01-sparse-coding/data"
 
 _CONTRAST_POINTS = 801
+_ORDERS = {"settle": "of settling", "discovery": "found", "training": "given"}
 
 
 def write_run(site: Site, group: MethodGroup, record: Record) -> str:
@@ -42,22 +43,24 @@ def _tensors(group: MethodGroup, record: Record) -> str:
 
 def _details(group: MethodGroup, run: Run, tiles: str | None) -> bytes:
     record, glossary = run.record, group.glossary
-    link = live_link(record.method, record.knobs, record.images["name"])
+    link = live_link_of(record)
     # The path to someone's images is no business of the site's visitors.
     without_path = replace(record, images=record.images | {"source": record.images["name"]})
     details = {
         "name": record.name,
         "tiles": tiles,
         "size": run.gabors.size,
-        "hasHistory": run.has_history,
+        "hasHistory": run.has_history and len(record.steps) > 1,
         "steps": record.steps,
         "timeLabel": group.method.time_label,
+        "order": _ORDERS[record.order],
         "line": _line(group, record),
         "measures": {
             name: (glossary.metric_label(name), glossary.metric_text(name, record))
-            for name in glossary.entries["metrics"]
-            if name in record.metrics
+            for name in record.metrics
         },
+        # A link may ask for any measure, but only those that the glossary names are listed.
+        "listed": [name for name in glossary.entries["metrics"] if name in record.metrics],
         "knobs": {name: setting(value) for name, value in record.knobs.items()},
         "warning": _warning(run),
         "command": command_for(without_path) if group.number else None,
@@ -82,12 +85,13 @@ def numbers(values: Array) -> list[Any]:
 
 def _line(group: MethodGroup, record: Record) -> str:
     units, dims = record.metrics["units"], record.metrics["dims"]
+    size = f"{count(units)} units in {count(dims)} dimensions"
+    if not was_trained(record):
+        return f"{size}, from {group.images_of(record)}."
     steps = f"{count(record.steps[-1])} {group.method.time_label.removesuffix(', cumulative')}"
     company = ", in step with other runs," if record.shared_with else ""
-    return (
-        f"{count(units)} units in {count(dims)} dimensions, on {group.images_of(record)}; "
-        f"{steps} in {duration(record.seconds)}{company} on {record.hardware}."
-    )
+    cost = f"{steps} in {duration(record.seconds)}{company} on {record.hardware}"
+    return f"{size}, on {group.images_of(record)}; {cost}."
 
 
 def _warning(run: Run) -> str:

@@ -20,6 +20,8 @@ def test_a_site_of_one_run_names_no_other(own, build_pages, visit, open_page, se
     assert len(pages) == 4
     everything = "".join(pages.values())
     assert not [record.name for record in list_runs() if record.name in everything]
+    assert "the same images" not in pages["03-slow-features"]
+    assert not re.search("Rotated|Unwhitened|controls</h4>", pages["01-sparse-coding"])
 
     card = open_page(serve_folder(site)).locator(".cards li").first.inner_text()
     assert METHODS["agf"].title in card

@@ -1,7 +1,9 @@
 """Links, history and hosts, and what the page shows while it waits or fails."""
 
+import re
 import threading
 from functools import partial
+from urllib.parse import parse_qsl
 
 import pytest
 from playwright.sync_api import expect
@@ -10,6 +12,35 @@ from site_builder.serve import Handler, Server
 
 PHONE = {"viewport": {"width": 360, "height": 740}}
 LAPTOP = {"viewport": {"width": 1280, "height": 800}}
+RUN_LINKS = (
+    """(links) => links.map((link) => [link.getAttribute("href"), link.textContent.trim()])"""
+)
+NUMBER = re.compile(r"[−\d][\d,.]*( × 10\S+|%)?|10\S+")
+# Loads each run through the page's own code, in the tab that the link names.
+FOLLOW = """async (addresses) => {
+    const found = [];
+    for (const address of addresses) {
+        location.hash = address;
+        const tab = document.getElementById(address.slice(1).split("?")[0]);
+        do await new Promise((resolve) => setTimeout(resolve));
+        while (tab.hidden || tab.dataset.state === "loading");
+        const shown = tab.querySelector("[data-part=followed]:not([hidden]) dd");
+        found.push([tab.querySelector("[data-part=name]").textContent, shown?.textContent]);
+    }
+    return found;
+}"""
+
+
+def test_every_linked_number_is_printed_on_the_page_that_it_opens(published_site, visit):
+    page = visit(published_site, viewport={"width": 400, "height": 300}).page
+    links = page.locator("[role=tabpanel]:not([data-method]) a[href*='run=']").evaluate_all(
+        RUN_LINKS
+    )
+    numbers = sorted({(href, text) for href, text in links if NUMBER.fullmatch(text)})
+    assert len(numbers) > 50
+    assert not [link for link in numbers if "measure=" not in link[0]]
+    found = page.evaluate(FOLLOW, [href for href, _ in numbers])
+    assert found == [[dict(parse_qsl(href))["run"], text] for href, text in numbers]
 
 
 def test_back_returns_to_the_readers_place_and_each_view_has_its_title(published_site, visit):

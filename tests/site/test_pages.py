@@ -87,6 +87,8 @@ def test_no_link_is_broken(path, published_site, open_page, serve_folder):
     assert len(links) > 10
     for link in links:
         address = urlsplit(link.removeprefix(root))
+        if address.netloc == "doi.org":
+            continue
         assert not address.netloc, link
         target = published_site / address.path
         assert target.is_file() or (target / "index.html").is_file(), link

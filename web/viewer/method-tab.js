@@ -15,7 +15,6 @@ import { Variants } from "./variants.js";
 
 /**
  * @typedef {object} Method
- * @property {"settle" | "discovery"} order
  * @property {Record<string, Term>} curves
  * @property {Record<string, Term>} units
  * @property {import("./sweep.js").Sweep | null} sweep
@@ -115,7 +114,7 @@ export class MethodTab {
       cell.textContent = run.knobs[cell.getAttribute("data-knob") ?? ""] ?? "–";
     }
     panel.part("line").textContent = run.line;
-    panel.part("measures").replaceChildren(stats(Object.values(run.measures)));
+    panel.part("measures").replaceChildren(stats(run.listed.map((name) => run.measures[name])));
     panel.part("warning-text").textContent = run.warning;
     panel.part("warning").hidden = !run.warning;
     for (const place of panel.parts("command")) place.textContent = run.command;

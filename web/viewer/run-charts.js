@@ -34,7 +34,7 @@ export function showRunCharts(container, run, method) {
   const curves = worthDrawing(run.curves, method.curves).map(([name, values]) =>
     addChart(container, name, method.curves[name], overTime(run, values), timeAxis(run)),
   );
-  const order = `units, in the order ${method.order === "settle" ? "of settling" : "found"}`;
+  const order = `units, in the order ${run.order}`;
   for (const [name, y] of worthDrawing(
     { r2: run.fits.map(({ r2 }) => r2), ...run.units },
     method.units,

@@ -29,8 +29,10 @@ export const VIEWS = { basis: "Basis function", filters: "Filter", outputs: "Out
  * @property {boolean} hasHistory
  * @property {number[]} steps
  * @property {string} timeLabel
+ * @property {string} order of its units, to follow "in the order"
  * @property {string} line
  * @property {Record<string, [label: string, text: string]>} measures at the end of the run
+ * @property {string[]} listed the measures that a tab always prints
  * @property {Record<string, string>} knobs
  * @property {string} warning
  * @property {string | null} command

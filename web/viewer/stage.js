@@ -56,6 +56,7 @@ export class Stage {
   load(run) {
     this.#run = run;
     this.#drawn = undefined;
+    this.#sort.options[0].text = `in the order ${run.order}`;
     for (const part of this.#panel.parts("tiles")) part.hidden = !run.tiles;
     for (const input of this.#switches) {
       input.parentElement?.toggleAttribute(
@@ -83,7 +84,7 @@ export class Stage {
       this.#gif.hidden = !hasHistory;
       if (hasHistory) this.#slider.setSteps(steps, run.timeLabel);
       else if (run.hasHistory) this.#slider.disable("Only the final output weights are kept.");
-      else this.#slider.disable("Only this run's final basis was kept.");
+      else this.#slider.disable("This run holds only its final basis.");
     }
     const isNewOrder = !before || sort !== before.sort;
     const isNewFrame = view !== before?.view || checkpoint !== before.checkpoint;
