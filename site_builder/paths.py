@@ -6,3 +6,5 @@ PACKAGE = Path(__file__).parent
 ROOT = PACKAGE.parent
 ASSETS = PACKAGE / "assets"
 TEMPLATES = PACKAGE / "templates" if (PACKAGE / "templates").is_dir() else ROOT / "templates"
+RESULTS_DATA = "01-sparse-coding/data"
+"""Within a site."""

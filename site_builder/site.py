@@ -12,7 +12,7 @@ from jinja2 import Environment
 from gaborlab.data.image_set import ImageSet
 from gaborlab.data.sources import load_or_samples
 from site_builder.fingerprint import digest, fingerprint, own_code
-from site_builder.paths import ASSETS
+from site_builder.paths import ASSETS, RESULTS_DATA
 from site_builder.results.method_groups import MethodGroup, read_groups
 from site_builder.templating import environment
 
@@ -36,7 +36,13 @@ class Site:
 
     @cached_property
     def templates(self) -> Environment:
-        return environment()
+        def data_file(value: object) -> str:
+            """For what the results page fetches only when it is needed."""
+            return self.write_named(RESULTS_DATA, ".json", json_bytes(value))
+
+        templates = environment()
+        templates.globals["data_file"] = data_file
+        return templates
 
     @cached_property
     def groups(self) -> list[MethodGroup]:

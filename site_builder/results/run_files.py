@@ -13,12 +13,13 @@ from gaborlab.store import Record, Run, pack_tiles
 from gaborlab.store.record_file import read_record_file
 from gaborlab.training.reproduction import command_for
 from site_builder.formats import count, duration, setting
+from site_builder.paths import RESULTS_DATA
 from site_builder.results.links import live_link_of
 from site_builder.results.method_groups import MethodGroup, has_tiles, was_trained
 from site_builder.site import Site, json_bytes
 from wgsl import compile_objective
 
-FOLDER = "01-sparse-coding/data"
+FOLDER = RESULTS_DATA
 
 _CONTRAST_POINTS = 801
 _ORDERS = {"settle": "of settling", "discovery": "found", "training": "given"}

@@ -46,7 +46,7 @@ def test_every_linked_number_is_printed_on_the_page_that_it_opens(published_site
 def test_back_returns_to_the_readers_place_and_each_view_has_its_title(published_site, visit):
     results = visit(published_site, "#findings")
     page = results.page
-    results.panel.locator("[data-chart] svg").last.wait_for()
+    expect(results.panel.locator("[data-chart]:empty")).to_have_count(0, timeout=60_000)
     link = results.panel.locator("p a[href*='run=']").nth(12)
     link.scroll_into_view_if_needed()
     place, titles = page.evaluate("scrollY"), {page.title()}

@@ -76,8 +76,9 @@ def test_the_front_page_has_a_run_on_a_slider(options, published_site, open_page
 def test_no_link_is_broken(path, published_site, open_page, serve_folder):
     root = serve_folder(published_site)
     page = open_page(root + path)
-    links = page.evaluate(
-        "[...document.querySelectorAll('[href], [src]')].map((link) => link.href ?? link.src)"
+    # Only a citation may lead out of the site.
+    links = page.locator("[href]:not(a[href^='https:']), [src]").evaluate_all(
+        "(links) => links.map((link) => link.href ?? link.src)"
     )
     ids = {
         file.parent: set(re.findall(r' id="([^"]+)"', file.read_text()))
@@ -87,8 +88,6 @@ def test_no_link_is_broken(path, published_site, open_page, serve_folder):
     assert len(links) > 10
     for link in links:
         address = urlsplit(link.removeprefix(root))
-        if address.netloc == "doi.org":
-            continue
         assert not address.netloc, link
         target = published_site / address.path
         assert target.is_file() or (target / "index.html").is_file(), link

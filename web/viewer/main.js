@@ -1,11 +1,12 @@
 // Page 01: shows the tab that the address names.
-import { find } from "../shared/dom.js";
+import { element, find } from "../shared/dom.js";
 import { Journal } from "../shared/journal.js";
 import { offerTables } from "../shared/table-export.js";
 import { nameThePage, tabs } from "../shared/tabs.js";
 import { href, parse } from "./address.js";
 import { CompareTab } from "./compare-tab.js";
 import { MethodTab } from "./method-tab.js";
+import { loadJson } from "./runs.js";
 
 /** @typedef {import("./address.js").Address} Address */
 /** @typedef {import("./address.js").Settings} Settings */
@@ -86,13 +87,21 @@ function open(panel) {
  * The charts that a template describes in full.
  * @param {HTMLElement} panel
  */
-async function drawFixedCharts(panel) {
-  for (const place of /** @type {NodeListOf<HTMLElement>} */ (
-    panel.querySelectorAll("[data-chart]")
-  )) {
-    const { lineChart } = await import("../shared/charts.js");
-    lineChart(place, JSON.parse(place.dataset.chart ?? ""));
-  }
+function drawFixedCharts(panel) {
+  const places = /** @type {HTMLElement[]} */ ([...panel.querySelectorAll("[data-chart]")]);
+  const draw = async (/** @type {HTMLElement} */ place) => {
+    try {
+      const { chart = "" } = place.dataset;
+      const given = chart.startsWith("{") ? JSON.parse(chart) : loadJson(chart);
+      const loading = [import("../shared/charts.js"), given];
+      const [{ lineChart }, options] = await Promise.all(loading);
+      lineChart(place, options);
+    } catch {
+      const message = "This chart could not be loaded. Reload the page to try again.";
+      place.append(element("p", { class: "notice error" }, message));
+    }
+  };
+  return Promise.all(places.map(draw));
 }
 
 /** To the top of the tab, if the page is scrolled past it. */
