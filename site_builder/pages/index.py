@@ -33,10 +33,20 @@ def build(site: Site) -> None:
         "index.html",
         "index.html",
         pictures=pictures,
-        slow_picture=(site.folder / _SLOW_PICTURE).exists() and _SLOW_PICTURE,
+        slow_picture=_slow_card(site),
         methods=[group.method.title for group in site.groups],
         is_published=site.runs is None,
     )
+
+
+def _slow_card(site: Site) -> str | None:
+    """Page 03 leaves its picture to be taken from there."""
+    left = site.folder / _SLOW_PICTURE
+    if not left.exists():
+        return None
+    name = site.write_named("home", ".png", left.read_bytes())
+    left.unlink()
+    return f"home/{name}"
 
 
 def _appeal(record: Record) -> tuple[float, ...]:

@@ -104,6 +104,17 @@ def test_a_host_may_drop_the_final_slash(path, loaded, published_site, open_page
         server.shutdown()
 
 
+def test_every_file_but_the_pages_has_its_content_in_its_address(published_site):
+    files = [
+        path.relative_to(published_site) for path in published_site.rglob("*") if path.is_file()
+    ]
+    served = [
+        str(file) for file in files if file.name != "index.html" and ".gaborlab" not in file.parts
+    ]
+    assert any("worker" in name for name in served)
+    assert not [name for name in served if not re.search("[0-9a-f]{16}", name)]
+
+
 def test_nothing_of_the_last_run_shows_while_the_next_loads_or_fails(published_site, visit):
     results = visit(published_site, "#01c")
     held = []
