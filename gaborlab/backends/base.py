@@ -33,6 +33,21 @@ class Snapshot(NamedTuple):
     """The same as `units`, for a method whose filters are its basis functions."""
 
 
+class Refinement(NamedTuple):
+    """Where Newton–Schulz steps stand."""
+
+    matrices: Any
+    error: Array
+    steps: Array
+
+    def has_converged(self) -> Array:
+        """Convergence is quadratic, so one step from this error reaches float32's precision."""
+        return self.error <= 1e-3
+
+    def is_unfinished(self) -> Array:
+        return (self.error > 1e-3) & (self.steps < 60)
+
+
 class Backend(ABC):
     name: ClassVar[str]
     xp: Namespace
@@ -75,6 +90,55 @@ class Backend(ABC):
         except LinAlgError:
             return right * self.xp.nan
 
+    def response_means(
+        self,
+        expression: str,
+        w: Array,
+        z: Array,
+        *orders: int,
+        target: Array | None = None,
+        gate: tuple[Array, Array] | None = None,
+    ) -> tuple[Array, ...]:
+        """E[g(w·z) z] for each unit, with g the objective's derivative of the first of `orders`.
+
+        Each further order gives a column of E[g(w·z)]. A `target` takes the place of the last z.
+        A `gate` of output vectors a and a residual r multiplies each response by a·r.
+        """
+
+        def sums(z: Array, *beside: Array) -> tuple[Array, ...]:
+            first, *higher = self.evaluate(expression, w @ z.T, *orders)
+            if gate:
+                first *= gate[0] @ beside[-1].T
+            weighted = first @ (z if target is None else beside[0])
+            return weighted, *(each.sum(axis=-1, keepdims=True) for each in higher)
+
+        return self.patch_mean(sums, z, *[target] * (target is not None), *(gate or ())[1:])
+
+    def orthonormalise(self, rows: Array) -> Array:
+        """(WWᵀ)^(−1/2) W by Newton–Schulz steps, which need only products. NaN if they fail."""
+        xp = self.xp
+        identity = xp.eye(len(rows), dtype=rows.dtype)
+
+        def distance(gram: Array) -> Array:
+            return xp.sqrt(((gram - identity) ** 2).sum())
+
+        def refine(rows: Array, gram: Array) -> Array:
+            return (1.5 * identity - 0.5 * gram) @ rows
+
+        def step(state: Refinement) -> Refinement:
+            rows = refine(*state.matrices)
+            gram = rows @ rows.T
+            return Refinement((rows, gram), distance(gram), state.steps + 1)
+
+        # The steps converge for eigenvalues of WWᵀ under 3. This scale puts them under 2, and
+        # leaves a matrix that is nearly orthonormal as it is.
+        gram = rows @ rows.T
+        scale = xp.trace(gram) / len(rows)
+        scale = scale * xp.maximum(1, (1 + distance(gram / scale)) / 2)
+        state = Refinement((rows / xp.sqrt(scale), gram / scale), distance(gram / scale), 0)
+        state = self.repeat_while(Refinement.is_unfinished, step, state)
+        return xp.where(state.has_converged(), refine(*state.matrices), xp.nan)
+
     def outside(
         self, found: Array, vector_of: Callable[[Array, Array], Array], z: Array, w: Array
     ) -> Array:
@@ -95,8 +159,8 @@ class Backend(ABC):
         """The context that programs must run in."""
 
     @abstractmethod
-    def load(self, data: Any, light: bool) -> Any:
-        """The data where programs can read them. `light` ones mostly wait for memory."""
+    def load(self, data: Any, methods: Sequence[Any]) -> Any:
+        """The data, where and as these methods' programs read them best."""
 
     @abstractmethod
     def stack(self, states: Sequence[Any]) -> Any:

@@ -2,6 +2,7 @@
 
 import dataclasses
 import os
+import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, NamedTuple
@@ -10,7 +11,8 @@ import jax
 import jax.numpy as jnp
 import numpy as np
 
-from gaborlab.backends.base import Backend, Program, S, Sums, Unsupported
+from gaborlab.backends.base import Backend, Program, Refinement, S, Sums, Unsupported
+from gaborlab.backends.pallas_kernels import ROWS, WIDEST, Kernels, padded
 from gaborlab.common.arrays import Array
 from wgsl import compile_objective
 
@@ -46,6 +48,10 @@ class JaxBackend(Backend):
         except RuntimeError as error:
             raise Unsupported(f"it cannot open its device: {str(error).splitlines()[0]}") from None
         self.on_gpu = self._device.platform == "gpu"
+        # Triton needs the matrix units of an NVIDIA GPU from 2020 or later.
+        capability = getattr(self._device, "compute_capability", "") if self.on_gpu else ""
+        suits = re.fullmatch(r"\d+\.\d+", capability) and float(capability) >= 8
+        self._kernels = Kernels(self._device.core_count) if suits else None
 
     def patch_mean(self, sums: Sums, *arrays: Array, slow: bool = False) -> tuple[Array, ...]:
         count, arrays = len(arrays[0]), tuple(array.astype(jnp.float32) for array in arrays)
@@ -60,6 +66,39 @@ class JaxBackend(Backend):
         options = [self.evaluate(text, u, *orders) for text in expression.expressions]
         by_order = zip(*options, strict=True)
         return tuple(jax.lax.select_n(expression.chosen, *values) for values in by_order)
+
+    def response_means(
+        self,
+        expression: str,
+        w: Array,
+        z: Array,
+        *orders: int,
+        target: Array | None = None,
+        gate: tuple[Array, Array] | None = None,
+    ) -> tuple[Array, ...]:
+        if not (self._kernels and w.ndim == 2 and len(z) >= ROWS and z.shape[1] <= WIDEST):
+            return super().response_means(expression, w, z, *orders, target=target, gate=gate)
+        respond = compile_objective(expression).evaluator(jnp, *orders)
+        return tuple(s / len(z) for s in self._kernels.response_sums(respond, w, z, target, gate))
+
+    def orthonormalise(self, rows: Array) -> Array:
+        if not (kernels := self._kernels) or rows.shape[1] > WIDEST:
+            return super().orthonormalise(rows)
+
+        def refine(state: Refinement, times: int = 2) -> Refinement:
+            """Several steps at once, since a loop's test costs as much as one of them."""
+            for _ in range(times):
+                moved = kernels.newton_schulz(state.matrices, len(rows))
+                state = Refinement(*moved, state.steps + 1)
+            return state
+
+        # The largest absolute row sum bounds the eigenvalues, which must be under 3.
+        gram = jnp.abs(jnp.dot(rows, rows.T, precision="tensorfloat32"))
+        scale = jnp.maximum(jnp.trace(gram) / len(rows), gram.sum(axis=1).max() / 2)
+        state = Refinement(padded(rows / jnp.sqrt(scale), ROWS), jnp.inf, 0)
+        state = self.repeat_while(Refinement.is_unfinished, refine, refine(state, times=4))
+        found = state.matrices[: len(rows), : rows.shape[1]]
+        return jnp.where(state.has_converged(), found, jnp.nan)
 
     def repeat(self, times: int, body: Callable[[Array, S], S], state: S) -> S:
         unroll = min(_MOST_UNROLLED, max(1, times // 8))
@@ -90,9 +129,11 @@ class JaxBackend(Backend):
                 raise
             raise Unsupported("the GPU ran out of memory. Lower patches, units or batch") from None
 
-    def load(self, data: Any, light: bool) -> Any:
+    def load(self, data: Any, methods: Sequence[Any]) -> Any:
+        light = methods[0].reads_more_than_it_computes and len(methods) == 1
+        narrow = self._kernels if methods[0].is_fused else light and self.on_gpu
         loaded = jax.device_put(data)
-        return loaded.astype(jnp.float16) if light and self.on_gpu else loaded
+        return loaded.astype(jnp.float16) if narrow else loaded
 
     def stack(self, states: Sequence[Any]) -> Any:
         return jax.device_put(jax.tree.map(lambda *leaves: np.stack(leaves), *states))

@@ -115,7 +115,8 @@ class NumpyBackend(Backend):
         with single_threaded_products(), np.errstate(all="ignore"):
             yield
 
-    def load(self, data: Any, light: bool) -> Any:
+    def load(self, data: Any, methods: Sequence[Any]) -> Any:
+        light = methods[0].reads_more_than_it_computes
         self._block_bytes = _LIGHT_BLOCK_BYTES if light else _BLOCK_BYTES
         return data
 

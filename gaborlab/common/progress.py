@@ -1,5 +1,6 @@
 """How long work tells the terminal where it is."""
 
+import sys
 from collections.abc import Callable
 from typing import NoReturn, TypeAlias
 
@@ -12,5 +13,14 @@ _LAYOUT = "{desc} {percentage:3.0f}%|{bar}| {elapsed} gone, {remaining} left"
 
 
 def progress_bar(label: str, total: float) -> "tqdm[NoReturn]":
-    """Silent unless standard error is a terminal."""
-    return tqdm(desc=label, total=total, bar_format=_LAYOUT, smoothing=0, leave=False, disable=None)
+    """Shown after half a second, in a terminal or a notebook."""
+    hidden = False if "ipykernel" in sys.modules else None
+    return tqdm(
+        desc=label,
+        total=total,
+        bar_format=_LAYOUT,
+        smoothing=0,
+        leave=False,
+        disable=hidden,
+        delay=0.5,
+    )

@@ -74,11 +74,8 @@ class Agf(NeuronMethod[Layer]):
         return Layer(w, w, dormant, target, np.zeros(self.units, np.float32))
 
     def step(self, backend: Backend, z: Array, layer: Layer, time: Array) -> Layer:
-        def sums(z: Array, residual: Array) -> tuple[Array]:
-            (slope,) = backend.evaluate(self.objective, layer.w @ z.T, 1)
-            return ((slope * residual.T if self.sequential else slope) @ z,)
-
-        (gradient,) = backend.patch_mean(sums, z, layer.residual)
+        gate = (backend.xp.ones_like(layer.w[:, :1]), layer.residual) if self.sequential else None
+        (gradient,) = backend.response_means(self.objective, layer.w, z, 1, gate=gate)
         moved = turn(backend.xp, layer.w, gradient, self.rate)
         layer = layer._replace(w=backend.xp.where(layer.activated_at[:, None] < 0, moved, layer.w))
         if not self.sequential:

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from gaborlab.backends import Backend
 from gaborlab.common.arrays import Array
 from gaborlab.methods.base import Role
-from gaborlab.methods.sphere import orthonormalise
 from gaborlab.methods.symmetric import SymmetricMethod, fixed_point
 from wgsl.plans import all_units
 
@@ -19,7 +18,7 @@ class FastIca(SymmetricMethod):
     plan = all_units.fastica()
 
     def step(self, backend: Backend, z: Array, w: Array, time: Array) -> Array:
-        return orthonormalise(backend, fixed_point(backend, self.contrast, z, w))
+        return backend.orthonormalise(fixed_point(backend, self.contrast, z, w))
 
     def flops(self, steps: int) -> float:
         return 4.0 * self.patches * self.dims * self.units * steps

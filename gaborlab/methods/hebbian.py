@@ -6,7 +6,7 @@ from gaborlab.backends import Backend
 from gaborlab.common.arrays import Array
 from gaborlab.methods.contrasts import NAMED
 from gaborlab.methods.shared_knobs import batch_knob, contrast_knob, rate_knob, steps_knob
-from gaborlab.methods.sphere import directions, orthonormalise
+from gaborlab.methods.sphere import directions
 from gaborlab.methods.symmetric import SymmetricMethod
 from wgsl.plans import all_units
 
@@ -25,16 +25,14 @@ class Hebbian(SymmetricMethod):
     batch: int = batch_knob(10_000)
 
     def step(self, backend: Backend, z: Array, w: Array, time: Array) -> Array:
-        def sums(z: Array) -> tuple[Array]:
-            return (backend.evaluate(self.contrast, w @ z.T, 1)[0] @ z,)
-
-        (gradient,) = backend.patch_mean(sums, self.minibatch(backend, z, self.batch, time))
+        batch = self.minibatch(backend, z, self.batch, time)
+        (gradient,) = backend.response_means(self.contrast, w, batch, 1)
         rate: Array = self.rate
         if isinstance(rate, str):
             # A typical unit's step has a fixed length.
             gradient = directions(backend.xp, gradient.ravel()).reshape(w.shape)
             rate = all_units.HEBBIAN_STEP * len(w) ** 0.5
-        return orthonormalise(backend, w + rate * gradient)
+        return backend.orthonormalise(w + rate * gradient)
 
     @property
     def working_floats(self) -> int:

@@ -44,6 +44,7 @@ def alpha_knob(default: float) -> float:
 @dataclass(frozen=True, kw_only=True)
 class NeuronMethod(PcaMethod[State]):
     time_label = "ascent steps"
+    is_fused = True
     role = Role.NONLINEARITY
 
     nonlinearity: str = nonlinearity_knob("abs")
@@ -78,25 +79,17 @@ class NeuronMethod(PcaMethod[State]):
         scale = xp.sqrt(xp.where(power > 0, power, 1))[:, None]
         system = gram / scale / scale.T + _RIDGE * xp.eye(len(w), dtype=w.dtype)
         outputs = backend.solve(system, cross / scale) / scale
-        return outputs, target - features @ outputs
+        return outputs, (target - features @ outputs).astype(target.dtype)
 
     def correlations(self, backend: Backend, z: Array, residual: Array, w: Array) -> Array:
         """E[σ(w·z) r] for each neuron."""
-
-        def sums(z: Array, residual: Array) -> tuple[Array]:
-            return (backend.evaluate(self.objective, w @ z.T, 0)[0] @ residual,)
-
-        return backend.patch_mean(sums, z, residual)[0]
+        return backend.response_means(self.objective, w, z, 0, target=residual)[0]
 
     def input_gradient(
         self, backend: Backend, z: Array, residual: Array, w: Array, outputs: Array
     ) -> Array:
         """E[z σ′(w·z) (r·a)] for each neuron with output weights a."""
-
-        def sums(z: Array, residual: Array) -> tuple[Array]:
-            return ((backend.evaluate(self.objective, w @ z.T, 1)[0] * (outputs @ residual.T)) @ z,)
-
-        return backend.patch_mean(sums, z, residual)[0]
+        return backend.response_means(self.objective, w, z, 1, gate=(outputs, residual))[0]
 
     def utility_and_gradient(
         self, backend: Backend, z: Array, residual: Array, w: Array
@@ -111,4 +104,5 @@ class NeuronMethod(PcaMethod[State]):
 
 def unexplained(residual: Array, target: Array) -> Array:
     """The share of the target's power that is left in the residual."""
-    return (residual * residual).mean() / (target * target).mean()
+    left, whole = ((rows.astype("float32") ** 2).mean() for rows in (residual, target))
+    return left / whole

@@ -9,22 +9,18 @@ from gaborlab.backends import Backend, Snapshot
 from gaborlab.common.arrays import Array
 from gaborlab.methods.base import CURVE_PATCHES, OrthogonalMethod, Summary, View, mean_contrast
 from gaborlab.methods.shared_knobs import steps_knob
-from gaborlab.methods.sphere import orthonormalise, turning
+from gaborlab.methods.sphere import turning
 
 
 def fixed_point(backend: Backend, contrast: str, z: Array, w: Array) -> Array:
     """E[z G′(w·z)] − E[G″(w·z)] w, for one unit or for each row."""
-
-    def sums(z: Array) -> tuple[Array, Array]:
-        slope, curvature = backend.evaluate(contrast, w @ z.T, 1, 2)
-        return slope @ z, curvature.sum(axis=-1, keepdims=True)
-
-    gradient, curvature = backend.patch_mean(sums, z)
+    gradient, curvature = backend.response_means(contrast, w, z, 1, 2)
     return gradient - curvature * w
 
 
 @dataclass(frozen=True, kw_only=True)
 class SymmetricMethod(OrthogonalMethod[Array]):
+    is_fused = True
     still_below: ClassVar[float] = 1e-4
     """A unit has converged if a fixed-point step would turn it by less than this 1 − |cos|."""
 
@@ -44,7 +40,7 @@ class SymmetricMethod(OrthogonalMethod[Array]):
 
     def summary(self, backend: Backend, z: Array, w: Array) -> Summary:
         # Unlike a gradient step, this one does not shrink with the rate or the scale of G.
-        moved = orthonormalise(backend, fixed_point(backend, self.contrast, z, w))
+        moved = backend.orthonormalise(fixed_point(backend, self.contrast, z, w))
         return Summary({"converged": turning(backend.xp, w, moved) < self.still_below})
 
     @property

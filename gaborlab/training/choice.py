@@ -1,8 +1,9 @@
 """Which backend to train on: the one that was named, or else the quickest that can do the job."""
 
 import logging
+import threading
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager, suppress
 from importlib.util import find_spec
 from typing import Any
 
@@ -29,6 +30,21 @@ def quickest_first(method: Method[Any], threads: int | None = None) -> Iterator[
         if not (name == "webgpu" and why_no_plan(method)) and has_gpu(name):
             yield name
     yield "numpy"
+
+
+def warm_up(backend: str, method: Method[Any]) -> None:
+    """Opening a GPU takes a second, which can pass while the data are prepared."""
+
+    def open_gpu() -> None:
+        from gaborlab.backends.webgpu.device import open_device, using_gpu
+
+        with suppress(Unsupported), using_gpu():
+            open_device()
+
+    seconds = _estimates(method, usable_cores())
+    likely = min(seconds, key=seconds.__getitem__) if backend == "auto" else backend
+    if likely == "webgpu" and not why_no_plan(method):
+        threading.Thread(target=open_gpu).start()
 
 
 def has_gpu(backend: str) -> bool:
@@ -73,8 +89,11 @@ def open_stepper(
     (method,) = methods
     if cause := why_no_plan(method):
         raise Unsupported(cause)
-    with using_gpu(), open_backend("numpy", threads=1).session():
-        stepper = PlanStepper(method, data, starts[0], threads)
+    with (
+        using_gpu(),
+        open_backend("numpy", threads=1).session(),
+        closing(PlanStepper(method, data, starts[0], threads)) as stepper,
+    ):
         _announce(backend, stepper.hardware)
         yield stepper
 

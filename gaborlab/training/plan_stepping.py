@@ -1,8 +1,10 @@
 """Takes a method's steps on WebGPU, by its plan. Its own Python measures the checkpoints."""
 
 from collections.abc import Mapping
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any
+
+import numpy as np
 
 from gaborlab.backends import Snapshot, open_backend
 from gaborlab.backends.webgpu import executor
@@ -35,6 +37,9 @@ class PlanStepper(Stepper):
         self._run, self._time = start_plan(method, data, starts), 0
         self._steps_at_once = max(1, int(_FLOPS_AT_ONCE / method.flops(1)))
         self._snapshots: dict[int, Snapshot] = {}
+        self._views: dict[int, Future[View]] = {}
+        self._host = open_backend("numpy", threads=1)
+        self._measurers = ThreadPoolExecutor(max(1, self._threads - 1))
         self.hardware = open_device().adapter_info["device"]
         self.stops_by_itself = method.share_done(method.start(data, starts)) is not None
 
@@ -50,6 +55,9 @@ class PlanStepper(Stepper):
         self.advance(self._time, time)
         seen = self._run.snapshot()
         self._snapshots[seen.step] = seen
+        # Every checkpoint of such a run is kept, so it may be measured while the GPU goes on.
+        if not (self.stops_by_itself or seen.diverged):
+            self._measure(seen.step)
         share = seen.found / len(seen.units) if self.stops_by_itself else None
         return [Report(seen.step, View(seen.units, {}), share, seen.diverged)]
 
@@ -58,14 +66,19 @@ class PlanStepper(Stepper):
         return self._method.summary(host, self._data, self._state_at(report.time))
 
     def with_curves(self, views: Mapping[int, View]) -> list[View]:
-        host = open_backend("numpy", threads=1)
+        return [view.result() for view in list(map(self._measure, views))]
 
-        def view_at(time: int) -> View:
-            with host.session():
-                return self._method.view(host, self._data, self._state_at(time))
+    def _measure(self, time: int) -> Future[View]:
+        def measure() -> View:
+            with np.errstate(all="ignore"):
+                return self._method.view(self._host, self._data, self._state_at(time))
 
-        with ThreadPoolExecutor(self._threads) as pool:
-            return list(pool.map(view_at, views))
+        if time not in self._views:
+            self._views[time] = self._measurers.submit(measure)
+        return self._views[time]
+
+    def close(self) -> None:
+        self._measurers.shutdown(cancel_futures=True)
 
     def _state_at(self, time: int) -> Any:
         return self._method.resume(self._data, self._snapshots[time])

@@ -70,13 +70,13 @@ class ArrayStepper(Stepper):
         def summary(method: Method[Any], data: Any, timed: _Timed) -> Summary:
             return method.summary(backend, data, timed.state)
 
+        self._data = data = backend.load(data, methods)
         states = [method.start(data, units) for method, units in zip(methods, starts, strict=True)]
         self._count = len(methods)
         self.hardware = backend.hardware()
         self.stops_by_itself = methods[0].share_done(states[0]) is not None
         self.start = backend.stack([_Timed(np.int32(0), state) for state in states])
         self._backend = backend
-        self._data = backend.load(data, self._count == 1 and methods[0].reads_more_than_it_computes)
         self._advance, self._report, self._summary = (
             backend.compile(program, methods) for program in (advance, report, summary)
         )

@@ -66,7 +66,7 @@ def test_pursuit_takes_any_size(patches, dims, software):
     )
 
 
-@pytest.mark.parametrize(("together", "held"), [(1, 48), (2, 3)])
+@pytest.mark.parametrize(("together", "held"), [(1, 12), (2, 1), (4, 6)])
 def test_every_shape_of_inference_gives_the_same_units(together, held):
     assert_agrees(CASES["sparsenet"], SOFTWARE=0, together=together, held=held)
 

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from gaborlab.backends import open_backend
+from gaborlab.backends.pallas_kernels import Kernels
 from gaborlab.data.patches import row_grid
 from gaborlab.methods import METHODS, PLANS, configure
 from gaborlab.training.driver import train_on, train_together
@@ -131,3 +132,50 @@ def test_the_number_of_threads_does_not_change_a_bit():
     method = configure("fastica", {"steps": 3}, 24)
     one, three = (train_together([method], z, "numpy", threads=n)[0] for n in (1, 3))
     np.testing.assert_array_equal(one.units, three.units)
+
+
+@pytest.fixture
+def fused(monkeypatch):
+    """JAX with its kernels for NVIDIA GPUs, interpreted on the CPU."""
+    backend = open_backend("jax")
+    backend._kernels = Kernels(cores=3, interpret=True)
+    monkeypatch.setattr("gaborlab.training.choice.open_backend", lambda *_: backend)
+    return backend
+
+
+@pytest.mark.parametrize(
+    ("rows", "dims", "units", "scale"), [(64, 5, 3, "1e-12"), (1003, 90, 70, "1e12")]
+)
+def test_the_fused_kernel_agrees_at_any_size_and_scale(fused, rows, dims, units, scale):
+    rng, plain = np.random.default_rng(0), open_backend("numpy")
+    z, residual = rng.laplace(size=(2, rows, dims)).astype(np.float32)
+    w, outputs = rng.normal(size=(2, units, dims)).astype(np.float32) / dims**0.5
+    for orders, beside in [
+        ((1, 2), {}),
+        ((0,), {"target": residual[:, :1]}),
+        ((1,), {"gate": (1e6 * outputs, residual)}),
+    ]:
+        ours, expected = (
+            backend.response_means(f"{scale} * (u + 0.5)^4", w, z, *orders, **beside)
+            for backend in (fused, plain)
+        )
+        for first, second in zip(ours, expected, strict=True):
+            np.testing.assert_allclose(first, second, atol=5e-3 * np.abs(second).max())
+
+
+@pytest.mark.parametrize(("units", "dims"), [(3, 5), (70, 90)])
+def test_the_fused_orthonormalisation_is_the_polar_factor(fused, units, dims):
+    rows = 100 * np.random.default_rng(0).normal(size=(units, dims)).astype(np.float32)
+    left, _, right = np.linalg.svd(rows, full_matrices=False)
+    found = np.asarray(fused.orthonormalise(rows))
+    np.testing.assert_allclose(found, left @ right, atol=1e-3)
+    np.testing.assert_allclose(found @ found.T, np.eye(units), atol=2e-6)
+    assert np.isnan(fused.orthonormalise(rows * np.inf)).all()
+
+
+@pytest.mark.parametrize("name", ["fastica", "agf-residual"])
+def test_runs_on_the_fused_kernels_agree(z, name, request):
+    method = configure(name, dict(CASES)[name], 6)
+    expected = train_on(method, z)
+    request.getfixturevalue("fused")
+    assert_same(train_on(method, z, "jax"), expected, 1e-2)

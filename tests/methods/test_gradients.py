@@ -8,7 +8,7 @@ from gaborlab.backends import open_backend
 from gaborlab.common.random import random_directions
 from gaborlab.data.patches import row_grid
 from gaborlab.methods import configure
-from gaborlab.methods.sphere import orthonormalise, tangent
+from gaborlab.methods.sphere import tangent
 from gaborlab.training.driver import train_on
 
 ON = open_backend("numpy")
@@ -123,10 +123,10 @@ def test_pursuit_finds_the_same_units_as_scikit_learn(z):
 def test_newton_schulz_gives_the_nearest_orthonormal_rows(condition, scale):
     left, _, right = np.linalg.svd(np.random.default_rng(1).standard_normal((20, 30)), False)
     rows = (scale * left * np.geomspace(1, 1 / condition, 20) @ right).astype(np.float32)
-    result = orthonormalise(ON, rows)
+    result = ON.orthonormalise(rows)
     np.testing.assert_allclose(result @ result.T, np.eye(20), atol=3e-6)
     np.testing.assert_allclose(result, left @ right, atol=3e-6 + 1e-7 * condition)
 
 
 def test_newton_schulz_does_not_pass_off_dependent_rows_as_orthonormal():
-    assert np.isnan(orthonormalise(ON, np.diag(np.float32([1, 1, 0])))).all()
+    assert np.isnan(ON.orthonormalise(np.diag(np.float32([1, 1, 0])))).all()

@@ -7,31 +7,31 @@ override WIDTH: u32;
 @group(0) @binding(0) var<storage, read> gram: array<vec4f>;
 @group(0) @binding(1) var<storage, read_write> weights: array<vec4f>;
 
-var<workgroup> bounds: array<vec4f, 64>;
+var<workgroup> parts: array<vec4f, 256>;
 
-@compute @workgroup_size(64)
+@compute @workgroup_size(256)
 fn main(
   @builtin(local_invocation_index) thread: u32,
   @builtin(global_invocation_id) id: vec3u,
   @builtin(num_workgroups) groups: vec3u,
 ) {
   var bound = vec4f();
-  for (var column = thread; column < WIDTH; column += 64) {
+  // Four threads share each column, and have all their loads on the way at once.
+  for (var first = 0u; first < WIDTH; first += 64) {
+    let column = min(first + thread % 64, WIDTH - 1);
     var sums = vec4f();
-    for (var row = 0u; row < 4 * WIDTH; row += 8) {
-      for (var i = 0u; i < 8; i++) { // unrolled
-        sums += abs(gram[(row + i) * WIDTH + column]);
-      }
+    for (var i = 0u; i < WIDTH; i++) { // unrolled
+      sums += abs(gram[(4 * i + thread / 64) * WIDTH + column]);
     }
-    bound = max(bound, sums);
-  }
-  bounds[thread] = bound;
-  workgroupBarrier();
-  for (var i = 0u; i < 64; i++) { // unrolled
-    bound = max(bound, bounds[i]);
+    parts[thread] = sums;
+    workgroupBarrier();
+    for (var i = 0u; i < 64; i++) {
+      bound = max(bound, parts[i] + parts[i + 64] + parts[i + 128] + parts[i + 192]);
+    }
+    workgroupBarrier();
   }
   let scale = inverseSqrt(max(max(bound.x, bound.y), max(bound.z, bound.w)));
-  for (var i = id.x; i < LENGTH; i += 64 * groups.x) {
+  for (var i = id.x; i < LENGTH; i += 256 * groups.x) {
     weights[i] *= scale;
   }
 }

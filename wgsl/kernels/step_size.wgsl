@@ -14,9 +14,11 @@ var<workgroup> parts: array<vec2f, 256>;
 @compute @workgroup_size(256)
 fn main(@builtin(local_invocation_index) thread: u32) {
   var square = 0.0;
-  for (var first = 8 * thread; first < LENGTH; first += 8 * 256) {
-    for (var i = 0u; i < 8; i++) { // unrolled
-      square += dot(power[first + i], power[first + i]);
+  for (var first = thread; first < LENGTH; first += 32 * 256) {
+    for (var i = 0u; i < 32; i++) { // unrolled
+      let at = first + 256 * i;
+      let values = select(vec4f(), power[min(at, LENGTH - 1)], at < LENGTH);
+      square += dot(values, values);
     }
   }
   // The largest |G″| from −20 to 20, which covers the coefficients that inference meets.

@@ -1,11 +1,10 @@
-// The source is ROWS × COLUMNS, and each of its entries is RUN floats long.
+// The source is ROWS × COLUMNS.
 
 override ROWS: u32;
 override COLUMNS: u32;
-override RUN: u32;
 
-@group(0) @binding(0) var<storage, read> source: array<array<f32, RUN>>;
-@group(0) @binding(1) var<storage, read_write> result: array<array<f32, RUN>>;
+@group(0) @binding(0) var<storage, read> source: array<f32>;
+@group(0) @binding(1) var<storage, read_write> result: array<f32>;
 
 @compute @workgroup_size(64)
 fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {

@@ -18,7 +18,7 @@ def fastica() -> Plan:
     plan, z, length = frame.plan, frame.samples(), frame.weights.vectors
     slopes, gradient = frame.responses("slopes", z), frame.like_weights("gradient")
     by_fours = matrix(plan, "curvatures", z.rows / 4, frame.units)
-    by_shares = matrix(plan, "curvature_shares", 256, frame.units)
+    by_shares = matrix(plan, "curvature_shares", 128, frame.units)
     curvature = matrix(plan, "curvature", 1, frame.units)
     plan.setup.append(frame.orthonormalise(_FROM_ANYWHERE))
     return frame.finish(

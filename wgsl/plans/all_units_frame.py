@@ -86,7 +86,7 @@ class Frame:
         return repeat(
             1,
             product(weights.T, weights, gram),
-            dispatch("shrink", spread(length / 4), LENGTH=length, WIDTH=self.units / 4),
+            dispatch("shrink", spread(length / 16), LENGTH=length, WIDTH=self.units / 4),
             repeat(stretched_steps // 2, *two_steps(_STRETCH)),
             repeat(_PLAIN_STEPS // 2, *two_steps(1)),
         )

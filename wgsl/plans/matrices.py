@@ -7,8 +7,9 @@ from wgsl.plans.plan import Plan, Stage, dispatch, either, repeat, spread
 
 PADDING = 8
 
-# A large GPU is busy with about this many threads. A software adapter needs few.
-_THREADS_WANTED = choose(SOFTWARE, 512, 65_536)
+# A large GPU runs about this many of a product's threads at once, and a few more would have to
+# wait for them all. A software adapter needs few.
+_THREADS_WANTED = choose(SOFTWARE, 512, 49_152)
 _SHORT_SUM = 512
 _SMALL_RESULT = 2**17
 
@@ -59,13 +60,17 @@ def long_product(
     wanted = _THREADS_WANTED * 16 // result.vectors
     count = plan.size(f"{result.name}_slices", clamp(wanted, 1, ceiling(right.rows, 32)))
     parts = matrix(plan, f"{result.name}_parts", count * result.rows, result.columns)
-    ending: dict[str, Size | str] = {"result": parts.name, "SCALE": 1, "KEEP": 0, "DIAGONAL": 0}
-    sliced = _large("finish_linear", left, right, count, ending)
     return either(
         (1 - SOFTWARE) * at_most(right.rows, _SHORT_SUM),
         product(left, right, result, scale, keep),
-        repeat(1, sliced, add_up(parts, result, scale, keep)),
+        repeat(1, sliced_product(left, right, parts, count), add_up(parts, result, scale, keep)),
     )
+
+
+def sliced_product(left: Matrix, right: Matrix, parts: Matrix, slices: Size) -> Stage:
+    """The product's sum in equal slices, which are stacked in `parts`."""
+    ending: dict[str, Size | str] = {"result": parts.name, "SCALE": 1, "KEEP": 0, "DIAGONAL": 0}
+    return _large("finish_linear", left, right, slices, ending)
 
 
 def multiply(ending: str, left: Matrix, right: Matrix, /, **arguments: Size | str) -> Stage:
@@ -118,14 +123,12 @@ def add_up(parts: Matrix, result: Matrix, scale: Size = 1, keep: Size = 0) -> St
     )
 
 
-def transpose(source: Matrix, result: Matrix, run: int = 1) -> Stage:
-    """`run` neighbouring values of a row move together, as one entry."""
+def transpose(source: Matrix, result: Matrix) -> Stage:
     return dispatch(
         "transpose",
-        spread(source.rows * source.columns / run),
+        spread(source.rows * source.columns),
         source=source.name,
         result=result.name,
         ROWS=source.rows,
-        COLUMNS=source.columns / run,
-        RUN=run,
+        COLUMNS=source.columns,
     )

@@ -16,11 +16,11 @@ from wgsl.plans.formulas import (
     fits_workgroup,
     smaller,
 )
-from wgsl.plans.matrices import add_up, product, transpose
+from wgsl.plans.matrices import add_up, product
 from wgsl.plans.plan import Plan, Stage, dispatch, spread
 
-# The patches that a workgroup takes, and the vectors of the Gram matrix that a thread holds.
-_SHAPES = [(4, 1), (4, 24), (2, 40), (1, 32), (1, 48)]
+# The patches that a workgroup takes, and the blocks of the Gram matrix that a thread holds.
+_SHAPES = [(4, 1), (4, 6), (2, 10), (1, 12)]
 _TOGETHER, _HELD = Formula("together"), Formula("held")
 
 
@@ -42,8 +42,8 @@ def sparsenet() -> Plan:
     plan.shapes = [{"together": together, "held": held} for together, held in _SHAPES]
     plan.trial_steps = 2
     plan.witnesses.append(a.name)
-    has_registers = at_most(_HELD, choose(SOFTWARE, 1, 12_288 // frame.units))
-    plan.fits = fits_workgroup(frame.units, 4 * _TOGETHER * frame.units) * has_registers
+    has_registers = at_most(_HELD, choose(SOFTWARE, 1, 3072 // frame.units))
+    plan.fits = fits_workgroup(frame.units, 20 * _TOGETHER * (frame.units + 4)) * has_registers
     return frame.finish(
         draw,
         product(x, basis, frame.responses("matched", x)),
@@ -67,22 +67,22 @@ def _infer(frame: Frame) -> list[Stage]:
         "PRIOR": plan.setting("beta") / (sigma * sigma * sigma),
     }
     plan.buffer("step_size", 1)
-    held = smaller(_HELD, frame.units / 4)
+    blocks = ceiling(frame.units, 16)
+    held = smaller(_HELD, blocks)
     return [
         product(basis.T, basis, gram),
         product(gram, gram, power, 1 / K),
         product(power, power, fourth),
         product(fourth, fourth, power),
         dispatch("objective step_size", (1,), LENGTH=power.vectors, **energy),
-        transpose(gram, frame.square("overlaps"), run=4),
         dispatch(
             "objective piece infer",
             (ceiling(size, _TOGETHER),),
             size * plan.setting("inference_steps") * frame.units * frame.units,
-            STRIDE=frame.units,
+            WIDTH=frame.units / 4,
             TOGETHER=_TOGETHER,
             HELD=held,
-            REST=frame.units / 4 - held,
+            REST=blocks - held,
             BATCH=size,
             STEPS=plan.setting("inference_steps"),
             SIGMA=sigma,

@@ -2,12 +2,13 @@
 
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
 import wgpu
+from wgpu.backends.wgpu_native.extras import set_instance_extras
 
 from gaborlab.backends.base import Unsupported
 from gaborlab.common.arrays import Array
@@ -20,6 +21,9 @@ _ONE_THREAD_AT_A_TIME = threading.RLock()
 @cache
 def find_adapter() -> Any:
     """The fastest there is, which may be a software one; or None."""
+    # Looking for OpenGL, which has no use here, takes longer than the rest.
+    with suppress(RuntimeError):  # The program that calls us may have set wgpu up already.
+        set_instance_extras(backends=["Primary"])
     try:
         return wgpu.gpu.request_adapter_sync(power_preference="high-performance")
     except RuntimeError:
