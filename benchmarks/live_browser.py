@@ -22,13 +22,11 @@ SIZES = [(50_000, 64), (4_000, 16), (30_001, 37), (100_000, 192)]
 MEASURE = """async (text) => {
   const { bundle, request, count, dims } = JSON.parse(text);
   const gpu = await (await import("./index.js")).openGpu(bundle);
-  const noise = (length) => new Float32Array(length).map(() => Math.random() - 0.5);
-  const patches = noise(count * 256);
-  const filters = noise(dims * 256).map((value) => 0.75 * value);
+  const rows = new Float32Array(count * dims).map(() => Math.sqrt(12) * (Math.random() - 0.5));
 
   const began = performance.now();
-  const data = await gpu.project(patches, new Float32Array(256), filters);
-  const run = await gpu.start({ ...request, data, starts: Float32Array.from(request.starts) });
+  const data = await gpu.samples(rows, dims);
+  const run = await gpu.start(request, { data, starts: Float32Array.from(request.starts) });
   const seen = [];
   for await (const { step } of run.snapshots()) {
     seen.push({ step, time: performance.now() });

@@ -10,8 +10,7 @@ from gaborlab.data.patches import sample_patches
 from gaborlab.data.whitening import principal_components
 from gaborlab.methods.base import Method, PcaMethod
 from site_builder.live.table import SIZES, SIZES_WITHOUT_WEBGPU
-from site_builder.paths import ROOT
-from site_builder.site import Files, Site
+from site_builder.site import Site
 
 TITLES = {"cifar10": "CIFAR-10", "samples": "Sample photographs", "olshausen": "Olshausen's images"}
 
@@ -26,31 +25,32 @@ def add_data_sets(site: Site, folder: str) -> list[dict[str, Any]]:
 
 
 def _add(site: Site, folder: str, images: ImageSet) -> dict[str, Any]:
-    # The fingerprint is in the path so that a browser's cache never mixes two builds.
-    path = f"data/{images.name}-{images.fingerprint}"
-    code = (ROOT / "gaborlab", ROOT / "site_builder" / "live")
-    files = site.cached(f"live-{images.name}", lambda: _files(images), images.fingerprint, *code)
-    site.write_files(f"{folder}/{path}", files)
     shapes = groupby(image.shape for image in images.images)
     return {
         "name": images.name,
         "title": TITLES[images.name],
-        "path": path,
-        "isBytes": len(files["pixels.bin"]) == images.pixels.size,
+        "pixels": [_add_pixels(site, folder, images)],
         "shapes": [[*shape, len(list(alike))] for shape, alike in shapes],
         "border": images.border,
         "spectrallyWhitened": images.spectrally_whitened,
-        "components": [{"patches": count, "seed": Method.seed} for count in _SAMPLE_SIZES],
+        "components": [_add_components(site, folder, images, count) for count in _SAMPLE_SIZES],
     }
 
 
-def _files(images: ImageSet) -> Files:
+def _add_pixels(site: Site, folder: str, images: ImageSet) -> dict[str, Any]:
     levels = np.rint(images.pixels.clip(0, 1) * 255).astype(np.uint8)
     is_bytes = np.array_equal(levels / np.float32(255), images.pixels)
-    files = {"pixels.bin": (levels if is_bytes else images.pixels.astype("<f4")).tobytes()}
-    patches = sample_patches(images, max(_SAMPLE_SIZES), Method.patch_size, Method.seed)
-    for count in _SAMPLE_SIZES:
-        pca = principal_components(patches[:count])
-        rows = np.vstack([pca.mean, pca.variances, pca.axes]).astype("<f4")
-        files[f"components-{count}-{Method.seed}.bin"] = rows.tobytes()
-    return files
+    content = (levels if is_bytes else images.pixels.astype("<f4")).tobytes()
+    name = site.write_named(f"{folder}/data", "-pixels.bin", content)
+    return {"path": f"data/{name}", "channels": 1, "isBytes": is_bytes}
+
+
+def _add_components(site: Site, folder: str, images: ImageSet, count: int) -> dict[str, Any]:
+    side, seed = Method.patch_size, Method.seed
+
+    def make() -> bytes:
+        pca = principal_components(sample_patches(images, count, side, seed))
+        return np.vstack([pca.mean, pca.variances, pca.axes]).astype("<f4").tobytes()
+
+    name = site.write_cached(f"{folder}/data", "-components.bin", make, images.fingerprint, count)
+    return {"path": f"data/{name}", "patches": count, "seed": seed, "side": side, "channels": 1}

@@ -6,9 +6,10 @@ from gaborlab.data.pictures import SHORTER_SIDE
 from gaborlab.methods import Method, configure
 from gaborlab.methods.base import OrthogonalMethod, Role
 from gaborlab.methods.deflation import DeflationMethod
-from gaborlab.methods.knobs import Value
-from site_builder.live.links import LINK_VERSION
+from gaborlab.methods.knobs import AUTO, Value
+from site_builder.live.links import LINK_DEFAULTS, LINK_VERSION
 from site_builder.live.offer import OPENING_METHOD, live_knobs, live_methods
+from wgsl.plans.deflation import AUTO_RATE
 from wgsl.presets import PRESETS
 
 SIZES = {"patches": 50_000, "dims": 64}
@@ -18,7 +19,7 @@ SIZES_WITHOUT_WEBGPU = {"patches": 25_000, "dims": 49}
 def settings_table() -> dict[str, Any]:
     return {
         "linkVersion": LINK_VERSION,
-        "patchSize": Method.patch_size,
+        "autoRate": AUTO_RATE,
         "shorterSide": SHORTER_SIDE,
         "sizesWithoutWebGpu": SIZES_WITHOUT_WEBGPU,
         "methods": list(map(_describe, live_methods())),
@@ -27,8 +28,9 @@ def settings_table() -> dict[str, Any]:
 
 def _describe(kind: type[Method[Any]]) -> dict[str, Any]:
     given: dict[str, Value] = {key: size for key, size in SIZES.items() if hasattr(kind, key)}
+    given |= {knob.name: AUTO for knob in live_knobs(kind) if knob.can_be_auto}
     if kind is OPENING_METHOD:
-        given |= {"contrast": PRESETS[0].text, "rate": PRESETS[0].rate}
+        given["contrast"] = PRESETS[0].text
     method = configure(kind.name, given)
     # The command line works these out from the other knobs, so a command has to spell them out.
     derived = kind.fitting_defaults({"patch_size": Method.patch_size}, Method.patch_size**2)
@@ -45,6 +47,7 @@ def _describe(kind: type[Method[Any]]) -> dict[str, Any]:
         "refusesFlat": kind.role is not Role.LOG_PRIOR,
         "countsDirections": kind.role is Role.NONLINEARITY,
         "flipsSigns": kind.role is Role.STATIONARY,
+        "linkDefaults": LINK_DEFAULTS.get(kind.name, {}),
         "knobs": [
             {
                 "name": knob.name,
@@ -56,6 +59,7 @@ def _describe(kind: type[Method[Any]]) -> dict[str, Any]:
                 "low": knob.low,
                 "high": knob.live_high or knob.high,
                 "positive": knob.positive,
+                "canBeAuto": knob.can_be_auto,
             }
             for knob in live_knobs(kind)
         ],

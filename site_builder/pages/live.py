@@ -3,23 +3,31 @@
 from gaborlab.methods import PLANS
 from site_builder.live.data import add_data_sets
 from site_builder.live.table import settings_table
-from site_builder.pyodide import add_compiler
 from site_builder.results.method_groups import TABS
 from site_builder.site import Site
 from wgsl.derivative import BUMP_WIDTH
 from wgsl.describe import describe
 from wgsl.functions import FUNCTIONS
 from wgsl.plans import bundle
+from wgsl.presets import PRESETS
 
 FOLDER = "02-live"
+EXAMPLE = {
+    "method": "agf",
+    "contrast": next(preset.text for preset in PRESETS if " where " in preset.text),
+    # With few patches for so many dimensions, a steep G can single one out.
+    "knobs": {"patches": 20_000, "dims": 128, "units": 64, "steps": 1000},
+}
+"""What the opening page offers to steer."""
 
 
 def build(site: Site) -> None:
     table = settings_table() | {"dataSets": add_data_sets(site, FOLDER)}
     setup = {
         "table": table,
-        "compiler": add_compiler(site),
-        "objectives": [describe(method["contrast"]) for method in table["methods"]],
+        "presets": [{"note": each.note, "objective": describe(each.text)} for each in PRESETS],
+        "defaults": [{"objective": describe(each["contrast"])} for each in table["methods"]],
+        "example": EXAMPLE,
         "kernels": bundle(PLANS),
     }
     site.render(

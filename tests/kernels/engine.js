@@ -2,14 +2,30 @@
 
 export * from "../../web/live/engine/index.js";
 
+export { patchGrid } from "../../web/live/maths/patches.js";
+
 export async function upload(gpu, { rows, dims, pixels, grid, side }) {
-  if (!rows) return gpu.images(Float32Array.from(pixels), Uint32Array.from(grid), side);
-  const identity = new Float32Array(dims * dims).map((_, i) => Number(i % (dims + 1) === 0));
-  return gpu.project(Float32Array.from(rows), new Float32Array(dims), identity);
+  if (rows) return gpu.samples(Float32Array.from(rows), dims);
+  return gpu.images(Float32Array.from(pixels), Uint32Array.from(grid), { side, channels: 1 });
 }
 
-export function start(gpu, data, request) {
-  return gpu.start({ ...request, data, starts: Float32Array.from(request.starts) });
+export function start(gpu, data, { starts, values, ...request }) {
+  return gpu.start(request, { data, values, starts: Float32Array.from(starts) });
+}
+
+export async function finish(gpu, data, request) {
+  const run = await start(gpu, data, request);
+  try {
+    return (await Array.fromAsync(run.snapshots())).at(-1);
+  } finally {
+    run.destroy();
+  }
+}
+
+/** Passes every shader of the device through `edit`, as a faulty driver might. */
+export function editShaders(device, edit) {
+  const create = GPUDevice.prototype.createShaderModule.bind(device);
+  device.createShaderModule = ({ code }) => create({ code: edit(code) });
 }
 
 export async function refusal(promise) {

@@ -50,11 +50,12 @@ def live_url(live_folder, serve_folder):
 def open_demo(open_page, live_url):
     """open_demo(webgpu=True, before=None, **settings) opens the page by a link to a small run.
 
-    `before` is given the browser's page while it is still blank.
+    `before` is given the browser's page while it is still blank. Unless `motion` is
+    "no-preference", a fast run is not replayed.
     """
 
-    def open_(webgpu=True, before=None, **settings):
-        page = open_page(webgpu=webgpu)
+    def open_(webgpu=True, before=None, motion="reduce", **settings):
+        page = open_page(webgpu=webgpu, reduced_motion=motion)
         if before:
             before(page)
         return DemoPage(page).open(live_url, SMALL | settings)

@@ -12,7 +12,7 @@ from gaborlab.training.driver import train_on
 from gaborlab.training.preparation import Preparer
 
 SMALL = {"patches": 4000, "dims": 16, "units": 4}
-ENDLESS = {"tolerance": 0, "steps": 1_000_000}
+ENDLESS = {"rate": 0.1, "tolerance": 0, "steps": 1_000_000}
 HAS_ENDED = "['finished', 'stopped', 'diverged', 'failed'].includes(demo.dataset.state)"
 
 # Notes the worker's buffers and its device, from outside the code under test.
@@ -94,8 +94,11 @@ class DemoPage:
     def sheet(self):
         return self.page.evaluate("document.querySelector('#sheet canvas').toDataURL()")
 
+    def worker(self):
+        return next(worker for worker in self.page.workers if worker.url.endswith("/worker.js"))
+
     def watch_gpu(self):
-        (worker,) = (worker for worker in self.page.workers if worker.url.endswith("/worker.js"))
+        worker = self.worker()
         worker.evaluate(_WATCH_GPU)
         return worker
 

@@ -80,7 +80,7 @@ def test_the_shipped_components_are_those_of_the_default_patches(open_demo):
     requests = []
     demo = open_demo(patches=None, units=1, steps=3, before=lambda page: watch(page, requests))
     assert agreement(demo.run(), *demo.in_python()) > 0.9999
-    assert any("components-" in url for url in requests)
+    assert any("components.bin" in url for url in requests)
     assert not any("pyodide" in url for url in requests), "A preset must not wait for Python."
 
 

@@ -79,6 +79,33 @@ def test_a_new_method_keeps_the_data_and_a_typed_expression(open_demo):
     assert demo.page.input_value("#objective") == "abs(u)^3/3"
 
 
+def test_a_change_of_method_and_back_loses_nothing(open_demo):
+    demo = open_demo(webgpu=False, rate=0.25)
+    demo.page.click("#objectives >> text=u^4/4")
+    expect(demo.page.locator("#command")).to_contain_text("u^4/4")
+    command = demo.text("#command")
+    for method in ("hebbian", "sparsenet", "gradient-pursuit"):
+        demo.page.select_option("#method", method)
+    expect(demo.page.locator("#command")).to_have_text(command)
+
+
+def test_what_cannot_run_has_no_link_and_is_not_stored(open_demo):
+    demo = open_demo(webgpu=False)
+    demo.page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    demo.run()
+    demo.set(seed=5)
+    demo.page.click("#copy-link")
+    expect(demo.page.locator("#copied")).to_have_text("The link is copied.")
+    assert "seed=5" in demo.page.evaluate("navigator.clipboard.readText()")
+    for text, seed in [("u^", 5), ("u^2", 5), ("u^4/4", "x")]:
+        demo.page.fill("#objective", text)
+        demo.set(seed=seed)
+        demo.page.wait_for_selector("#editor:not([data-state=checking])")
+        assert [demo.text(each) for each in ("#link", "#command", "#copied")] == [""] * 3
+        assert demo.page.is_disabled("#copy-link")
+        assert demo.page.is_disabled("#keep-objective") == (text != "u^2")
+
+
 def test_text_from_a_link_stays_text_and_a_flat_objective_does_not_run(open_demo):
     markup = "<img src=x onerror=window.ran=1>"
     demo = open_demo(webgpu=False, contrast=markup, images=markup, rate=markup, **{markup: 1})
@@ -169,6 +196,12 @@ def test_own_pictures_are_read_as_python_reads_them_and_never_sent(open_demo, tm
     assert "notes.txt is not a picture" in demo.text("#notes")
     assert agreement(demo.run(), *demo.in_python(tmp_path)) > 0.9999
     assert set(sent) <= {"GET"}
+    assert "images=own&" in demo.text("#link")
+
+    demo.page.evaluate("scrollTo(0, 900)")
+    demo.page.set_input_files("#pictures", [tmp_path / "c.jpg"])
+    expect(demo.page.locator("#changed")).to_be_visible()
+    expect(demo.page.locator("#notes")).to_be_in_viewport()
 
 
 @pytest.mark.needs_data("cifar10", "olshausen")
@@ -176,8 +209,8 @@ def test_own_pictures_are_read_as_python_reads_them_and_never_sent(open_demo, tm
 def test_olshausens_images_are_bundled_only_on_request(tmp_path, asked):
     data_sets = add_data_sets(Site(tmp_path, bundle_olshausen=asked), "live")
     assert [each["name"] for each in data_sets] == ["cifar10", "samples"] + ["olshausen"] * asked
-    assert [each["isBytes"] for each in data_sets] == [True, True] + [False] * asked
-    assert len(list(tmp_path.rglob("pixels.bin"))) == len(data_sets)
+    assert [each["pixels"][0]["isBytes"] for each in data_sets] == [True, True] + [False] * asked
+    assert len(list(tmp_path.rglob("*pixels.bin"))) == len(data_sets)
 
 
 def test_with_no_data_the_samples_go_under_their_own_name(tmp_path, monkeypatch):
@@ -188,7 +221,9 @@ def test_with_no_data_the_samples_go_under_their_own_name(tmp_path, monkeypatch)
 
 @pytest.mark.parametrize(("width", "scheme"), [(1400, "light"), (360, "dark")])
 def test_it_works_by_keyboard_fits_the_screen_and_passes_axe(open_page, live_url, width, scheme):
-    page = open_page(viewport={"width": width, "height": 800}, color_scheme=scheme)
+    page = open_page(
+        viewport={"width": width, "height": 800}, color_scheme=scheme, reduced_motion="reduce"
+    )
     demo = DemoPage(page).open(live_url, SMALL)
     page.evaluate("for (const details of demo.querySelectorAll('details')) details.open = true")
     page.press("#knob-seed", "Enter")

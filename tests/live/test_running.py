@@ -28,6 +28,7 @@ def test_pause_resume_and_stop(open_demo, webgpu):
     demo.page.click("#stop")
     assert demo.outcome() == "stopped"
     expect(demo.page.locator("#run")).to_be_focused()
+    expect(demo.page.locator("#sheet .active")).to_have_count(0)
     assert demo.arrays()["steps"][-1] > steps
 
 
@@ -35,22 +36,20 @@ def test_pause_resume_and_stop(open_demo, webgpu):
 def test_changes_in_mid_run_wait_for_the_next_run(open_demo, webgpu):
     demo = open_demo(webgpu, **ENDLESS)
     demo.start()
-    command = demo.text("#command")
     demo.page.click("#objectives >> text=u^4/4")
-    assert demo.page.input_value("#knob-rate") == "0.1"
     demo.set(dims=9, units=3, patches=2000, steps=25, seed=3)
     expect(demo.page.locator("#changed")).to_be_visible()
-    assert demo.text("#command") == command
+    assert "contrast=u^4/4" in demo.text("#command")
+    assert "not the sheet's" in demo.text("#link-note")
     assert demo.text("#state") == "Running"
 
     arrays = demo.run()
-    assert "contrast=u^4/4" in demo.text("#command")
     assert agreement(arrays, *demo.in_python()) > 0.9999
     expect(demo.page.locator("#changed")).to_be_hidden()
 
 
 def test_a_finished_unit_can_be_inspected_while_the_rest_climb(open_demo):
-    demo = open_demo(dims=96, units=96, tolerance=0, steps=100)
+    demo = open_demo(dims=96, units=96, rate=1, tolerance=0, steps=100)
     demo.start()
     expect(demo.page.locator("#units tbody tr").nth(1)).to_be_visible()
     demo.page.click("#sheet [aria-label='Unit 2']")
@@ -62,17 +61,26 @@ def test_a_finished_unit_can_be_inspected_while_the_rest_climb(open_demo):
     axes = "(charts) => charts.map((svg) => [0, 5].map(svg.scale('x').apply))"
     density, contrast, integrand = demo.page.locator("#unit .chart > svg").evaluate_all(axes)
     assert density == contrast == integrand
-    assert "used the whole budget of 100 steps" in demo.text("#advice")
+    assert "did not converge in 100 steps" in demo.text("#advice")
 
 
 def test_the_slider_goes_back_through_the_checkpoints(open_demo):
     demo = open_demo(webgpu=False)
-    steps, last = demo.run()["steps"], demo.sheet()
+    final, last = demo.run(), demo.sheet()
+    steps = final["steps"]
     assert list(steps[:3]) == [1, 2, 3]
     demo.page.fill("#slider input", "2")
     expect(demo.page.locator("#sheet .active")).to_have_attribute("aria-label", "Unit 1")
     assert demo.text("#slider span").startswith(f"3 of {steps[-1]:,}")
     assert demo.sheet() != last
+
+    demo.page.fill("#slider input", str(len(steps) - 4))
+    expect(demo.page.locator("#units-time")).to_contain_text(f"of 4 units, as at step {steps[-4]}.")
+    assert f"step {steps[-4]}" in demo.text("#files-note")
+    earlier = demo.arrays()
+    assert list(earlier["steps"]) == list(steps[:-3])
+    assert (earlier["r2"][0], earlier["converged"][-1]) == (final["r2"][0], 0)
+    assert demo.page.locator("#units tbody tr").count() == earlier["converged"].sum()
     demo.page.fill("#slider input", str(len(steps) - 1))
     expect(demo.page.locator("#sheet .active")).to_have_count(0)
     assert demo.sheet() == last
@@ -81,6 +89,7 @@ def test_the_slider_goes_back_through_the_checkpoints(open_demo):
 def test_fifty_restarts_leave_no_more_buffers_than_one_run(open_demo):
     demo = open_demo(patches=1000, dims=8, units=2, steps=5)
     worker = demo.watch_gpu()
+    demo.set(seed=1)
     held = "[buffers.size, [...buffers].reduce((sum, { size }) => sum + size, 0)]"
     demo.run()
     after_one = worker.evaluate(held)
@@ -115,12 +124,24 @@ def test_a_lost_device_ends_the_run_keeps_its_units_and_is_replaced(open_demo):
     assert agreement(demo.run(), *demo.in_python()) > 0.9999
 
 
+def test_a_gpu_that_is_slow_to_come_back_is_asked_for_again(open_demo):
+    demo = open_demo(method="fastica", steps=3)
+    worker = demo.watch_gpu()
+    demo.run()
+    worker.evaluate("navigator.gpu.requestAdapter = async () => null; device.destroy()")
+    demo.press_run()
+    assert demo.outcome() == "failed"
+    worker.evaluate("delete navigator.gpu.requestAdapter")
+    demo.run()
+
+
 def test_sizes_beyond_the_adapters_limits_are_refused(open_demo):
-    demo = open_demo(patches=50_000, dims=192, steps=5)
+    demo = open_demo(steps=5)
     demo.watch_gpu().evaluate(
         """Object.defineProperty(
             GPUSupportedLimits.prototype, "maxStorageBufferBindingSize", { value: 2 ** 25 })"""
     )
+    demo.set(patches=50_000, dims=192)
     demo.press_run()
     assert demo.outcome() == "failed"
     assert "allows 32 MiB. Use fewer patches" in demo.text("#advice")
@@ -136,14 +157,13 @@ def test_a_gradient_that_overflows_is_reported_with_what_to_change(open_demo, we
     demo.press_run()
     assert demo.outcome() == "diverged"
     assert "stopped being finite" in demo.text("#advice")
-    assert f"lower the rate (try {0.01 if webgpu else 1})" in demo.text("#advice")
+    assert demo.text("#remedy") == ("Run at rate 0.01" if webgpu else "Let the rate set itself")
 
 
 def test_the_page_answers_while_the_worker_is_stuck(open_demo):
     demo = open_demo(webgpu=False, **ENDLESS)
     demo.start()
-    (worker,) = demo.page.workers
-    worker.evaluate("setTimeout(() => { for (;;); }, 200)")
+    demo.worker().evaluate("setTimeout(() => { for (;;); }, 200)")
     steps = wait_until_still(demo)
     demo.page.fill("#slider input", "0")
     demo.set(rate="fast")
@@ -154,11 +174,28 @@ def test_the_page_answers_while_the_worker_is_stuck(open_demo):
 
 def test_a_data_file_that_is_cut_short_is_reported_and_fetched_again(open_demo):
     def cut_short(page):
-        page.context.route("**/pixels.bin", lambda route: route.fulfill(body=b"\0" * 1000))
+        page.context.route("**/*pixels.bin", lambda route: route.fulfill(body=b"\0" * 1000))
 
     demo = open_demo(webgpu=False, before=cut_short)
     demo.press_run()
     assert demo.outcome() == "failed"
     assert "did not arrive whole" in demo.text("#advice")
-    demo.page.context.unroute("**/pixels.bin")
+    demo.page.context.unroute("**/*pixels.bin")
+    demo.run()
+
+
+def test_stop_and_restart_work_while_the_download_is_stalled(open_demo):
+    stalled = []
+
+    def stall(page):
+        page.context.route("**/*pixels.bin", lambda route: stalled.append(route))
+
+    demo = open_demo(webgpu=False, before=stall)
+    demo.press_run()
+    expect(demo.page.locator("#state")).to_have_text("Loading the images…")
+    demo.page.click("#stop")
+    assert demo.outcome() == "stopped"
+    demo.press_run()
+    demo.page.wait_for_timeout(2100)
+    demo.page.context.route("**/*pixels.bin", lambda route: route.continue_())
     demo.run()

@@ -56,7 +56,7 @@ def test_a_batch_run_survives_its_link_and_the_command_that_the_page_gives(follo
         ("agf", {"orientation": "rotated"}),
         ("sparsenet", {"homeostasis": True}),
         ("sparsenet", {"prior_weight": "beta"}),
-        ("fastica", {"patch_size": 12}),
+        ("fastica", {"patch_size": 6}),
         ("fastica", {"patches": 2_000_000}),
     ],
 )
@@ -71,6 +71,7 @@ def test_a_link_in_format_1_keeps_its_meaning(follow):
     )
     assert (live["method"], live["contrast"]) == ("gradient-pursuit", "-log(1+u^2)")
     assert live["knobs"] == {
+        "patch_size": 16,
         "patches": 9000,
         "dims": 20,
         "units": 7,
@@ -81,6 +82,15 @@ def test_a_link_in_format_1_keeps_its_meaning(follow):
         "whiten": False,
         "seed": 4,
     }
+
+
+def test_the_rate_sets_itself_unless_a_link_in_format_1_leaves_it_out(follow):
+    links = ["", "#method=hebbian", "#v=1&rate=Auto", "#v=1", "#v=1&method=hebbian"]
+    lives = follow(*links)
+    assert [live["knobs"]["rate"] for live in lives] == ["auto", "auto", "auto", 1, 0.01]
+    assert "--set rate=auto" in lives[0]["command"]
+    assert follow(lives[0]["again"])[0]["knobs"]["rate"] == "auto"
+    assert "rate" in follow("#method=infomax&rate=auto")[0]["problems"]
 
 
 def test_a_link_written_by_hand_means_what_it_says(follow):
@@ -112,6 +122,7 @@ def test_empty_negative_ambiguous_and_absurd_values_are_refused_by_name(follow):
         "patches": ["", "-5", "0", "64", "50.000", "1,5", "1e99", "NaN", "Infinity", "0x1000"],
         "dims": ["0", "257", "2.5"],
         "units": ["0", "65"],
+        "patch_size": ["7", "33"],
         "rate": ["", "0", "-1", "0,3", "1,000", "1e-60", "1e99"],
         "steps": ["0", "1e7"],
         "tolerance": ["-1", "2"],

@@ -16,19 +16,24 @@ from gaborlab.methods import configure
 from gaborlab.training.driver import train_on
 from tests.live.demo_page import cosines
 from wgsl import compile_objective
+from wgsl.plans.deflation import AUTO_RATE
 
 SHAPES = [(30, 41), (30, 41), (57, 24), (25, 25)]
 
 
 def described(images):
     shapes = [image.shape for image in images.images]
-    return {"name": images.name, "shapes": shapes, "border": images.border}
+    return {"name": images.name, "shapes": shapes, "border": images.border, "channels": 1}
+
+
+def crops():
+    return ImageSet("crops", [image[100:160, 200:260] for image in load_images("samples").images])
 
 
 @pytest.fixture(scope="module")
 def patches():
     # 49 pixels, so that the covariance's tiles of four are not all whole.
-    return sample_patches(load_images("samples"), 1501, size=7)
+    return sample_patches(crops(), 1501, size=7)
 
 
 @pytest.mark.parametrize("seed", [0, 7, 2**31 - 1])
@@ -56,16 +61,19 @@ def test_a_seed_gives_the_same_patches(javascript, kind, border):
 def test_whitening_gives_the_same_axes_signs_and_tiles(javascript, patches, floor, whiten):
     units = random_directions(0, 3, 21)
     body = """
-        const x = new Float32Array(patches), moments = new Moments(49), w = new Float32Array(units);
-        moments.add(x.subarray(0, 49 * 1000));
-        moments.add(x.subarray(49 * 1000));
-        const space = spaceOf(moments.principalComponents(), knobs);
-        const z = await project(x, space, async () => {});
+        const breathe = async () => {}, w = new Float32Array(units);
+        const grid = patchGrid({ ...set, pixels: new Float32Array(pixels) }, 7);
+        const sample = { grid, seed: 0, count: 1501 };
+        const covariance = await covarianceOf(sample, breathe);
+        const space = spaceOf(await principalComponents(covariance, 21, breathe), knobs);
+        const z = await project(sample, space, breathe);
         return [z.rows, toPixels(space, w, "basis"), toPixels(space, w, "filters")];
     """
-    knobs = {"dims": 21, "floor": floor, "whiten": whiten}
-    modules = "maths/components.js maths/space.js run/cpu.js"
-    z, basis, filters = javascript(modules, body, patches=patches, units=units, knobs=knobs)
+    knobs, images = {"dims": 21, "floor": floor, "whiten": whiten}, crops()
+    modules = "maths/components.js maths/patches.js maths/space.js run/cpu.js"
+    z, basis, filters = javascript(
+        modules, body, set=described(images), pixels=images.pixels, units=units, knobs=knobs
+    )
     space = principal_components(patches).space(**knobs)
     assert_allclose(z, space.project(patches).ravel(), atol=5e-5)
     assert_allclose(basis, space.basis_functions(units).ravel(), atol=1e-6)
@@ -76,12 +84,35 @@ def test_more_components_than_the_data_have_are_refused(javascript, patches):
     body = """
         const moments = new Moments(8);
         moments.add(new Float32Array(rows));
-        try { spaceOf(moments.principalComponents(), {dims: 5, floor: 0, whiten: true}); }
+        const components = await principalComponents(moments.covariance(), 5, async () => {});
+        try { spaceOf(components, {dims: 5, floor: 0, whiten: true}); }
         catch (error) { return error.message; }
     """
     rows = np.tile(patches[:, :4], 2)
     message = javascript("maths/components.js maths/space.js", body, rows=rows)
     assert f"only {principal_components(rows).rank} independent directions" in message
+
+
+SPECTRA = {
+    "steep": 1 / np.arange(1, 151) ** 2,
+    "nearly flat": np.linspace(2, 1, 150),
+    "in close pairs": np.repeat(1 / np.arange(1, 76), 2) * np.tile([1, 1 - 1e-6], 75),
+    "of low rank": np.r_[3.0, 2.0, 2.0, np.zeros(147)],
+    "zero": np.zeros(150),
+}
+
+
+@pytest.mark.parametrize("spectrum", SPECTRA)
+@pytest.mark.parametrize("count", [20, 150])
+def test_the_leading_eigenvectors_are_found(javascript, spectrum, count):
+    axes = np.linalg.qr(np.random.default_rng(0).normal(size=(150, 150)))[0]
+    matrix = axes * SPECTRA[spectrum] @ axes.T
+    body = "return leadingEigenvectors(Float64Array.from(lower), 150, count, async () => {})"
+    pairs = javascript("maths/eigen.js", body, lower=np.tril(matrix), count=count)
+    values, vectors = (np.array([pair[key] for pair in pairs]) for key in ("value", "vector"))
+    assert_allclose(values, SPECTRA[spectrum][:count], atol=1e-10)
+    assert_allclose(vectors @ matrix, values[:, None] * vectors, atol=1e-9)
+    assert_allclose(vectors @ vectors.T, np.eye(count), atol=1e-10)
 
 
 @pytest.mark.parametrize("is_flat", [False, True])
@@ -117,6 +148,13 @@ def test_projections_have_the_same_statistics(javascript, text):
     assert ours["gaussian"] == pytest.approx(gaussian_expectation(objective), abs=1e-9)
 
 
+def test_a_gaussians_mean_is_zero_for_an_odd_g_and_missing_for_one_that_grows_too_fast(javascript):
+    body = (
+        "return [(u) => u ** 3 / 3, (u) => Math.exp(u * u)].map((G) => gaussianExpectation(G, 1))"
+    )
+    assert javascript("maths/statistics.js", body) == [0, None]
+
+
 def test_distinct_directions_are_counted_alike(javascript):
     directions = random_directions(1, 80, 4)
     directions[5] = 0
@@ -125,10 +163,10 @@ def test_distinct_directions_are_counted_alike(javascript):
     assert javascript("maths/directions.js", body, units=units) == count_distinct(directions)
 
 
-@pytest.mark.parametrize("steps", [20, 3000])
-def test_the_cpu_pursuit_takes_the_same_path(javascript, patches, steps):
+@pytest.mark.parametrize(("rate", "steps"), [(1, 20), (1, 3000), ("auto", 3000)])
+def test_the_cpu_pursuit_takes_the_same_path(javascript, patches, rate, steps):
     z = principal_components(patches).space(7).project(patches)
-    knobs = {"dims": 7, "patches": len(z), "rate": 1, "steps": steps, "tolerance": 1e-3}
+    knobs = {"dims": 7, "patches": len(z), "rate": rate, "steps": steps, "tolerance": 1e-3}
     method = configure("gradient-pursuit", knobs)
     body = f"""
         const {{ dG }} = {compile_objective(method.contrast).javascript};
@@ -137,7 +175,9 @@ def test_the_cpu_pursuit_takes_the_same_path(javascript, patches, steps):
         while (!run.done) run.step();
         return run;
     """
-    ours = javascript("maths/pursuit.js maths/random.js", body, z=z, knobs=knobs)
+    ours = javascript(
+        "maths/pursuit.js maths/random.js", body, z=z, knobs=method.plan_settings | AUTO_RATE
+    )
     theirs = train_on(method, z)
     assert cosines(np.reshape(ours["units"], (7, 7)), theirs.units[-1]).min() > 1 - 1e-6
     assert_allclose(ours["iterations"], theirs.per_unit["iterations"], atol=1)

@@ -9,9 +9,10 @@ from pathlib import Path
 
 import pytest
 
-from site_builder import pyodide
 from site_builder.site import Site
 from wgsl import compile_objective
+from wgsl.describe import describe
+from wgsl.presets import PRESETS
 
 HERE = Path(__file__).parent
 ROOT = HERE.parent.parent
@@ -39,7 +40,7 @@ def build_editor_site(folder):
     command = [ROOT / "node_modules/.bin/esbuild", *entries, *options]
     subprocess.run([*command, "--log-level=warning", f"--outdir={folder}/assets/live"], check=True)
     site = Site(folder, assets=folder / "assets")
-    site.write_json("setup.json", pyodide.add_compiler(site))
+    site.write_json("setup.json", {"presets": [{"objective": describe(p.text)} for p in PRESETS]})
     site.write("index.html", PAGE)
     return folder
 

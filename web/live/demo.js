@@ -1,187 +1,218 @@
-// Joins the controls, the worker and the views.
+// Joins the controls, the worker and the stage.
 
 import { find } from "../shared/dom.js";
-import { Compiler } from "./editor/compiler.js";
 import { LiveRun } from "./run/live-run.js";
-import { fragmentOf, readFragment } from "./settings/link.js";
-import { OWN_PICTURES } from "./settings/table.js";
-import { Inspector } from "./view/inspector.js";
+import { Address } from "./settings/address.js";
+import {
+  draftOf,
+  isOwn,
+  OWN_PICTURES,
+  readKnobs,
+  shapeOf,
+  spelled,
+  withDefaults,
+} from "./settings/table.js";
 import { Notices } from "./view/notices.js";
 import { ObjectiveList } from "./view/objective-list.js";
 import { acceptPictures } from "./view/picture-drop.js";
-import { Playback } from "./view/playback.js";
-import { RunBar } from "./view/run-bar.js";
 import { SettingsForm } from "./view/settings-form.js";
-import { Takeaway } from "./view/takeaway.js";
-import { UnitTable } from "./view/unit-table.js";
+import { Stage } from "./view/stage.js";
+
+/** @typedef {import("./editor/functions.js").Objective} Objective */
+/** @typedef {import("./settings/table.js").Settings} Settings */
 
 /**
  * What site_builder/pages/live.py puts in the page.
  * @typedef {object} Setup
  * @property {import("./settings/table.js").Table} table
- * @property {import("./editor/compiler.js").Setup} compiler
- * @property {import("./editor/functions.js").Objective[]} objectives The methods' defaults.
+ * @property {import("./view/objective-list.js").Preset[]} presets
+ * @property {{objective: Objective}[]} defaults The methods' own, which need no Python either.
+ * @property {{method: string, contrast: string, knobs: Record<string, number>}} example One to steer.
  * @property {ConstructorParameters<typeof import("./run/trainer.js").Trainer>[1]} kernels
  */
 
-/** Safari throws if the address changes more than 100 times in 30 seconds. */
-const ADDRESS_MILLISECONDS = 400;
-/** Drawing waits this many times as long as it last took, which leaves the page time to respond. */
-const REST_FOR_EACH_DRAW = 3;
-
 export class Demo {
-  /** @type {LiveRun | null} */
-  #run = null;
-  #table;
   #trainer;
   #adapter;
-  #sizes;
+  #address;
   #form;
   #list;
   #notices;
-  #playback;
-  #inspector;
-  #bar;
-  #runViews;
-  #takeaway;
+  #stage;
   #explanations;
   #presses = 0;
-  #address;
-  #addressTimer = 0;
-  #isDrawPending = false;
-  #drawMilliseconds = 0;
+  #drops = 0;
 
   /**
    * @param {HTMLElement} root
    * @param {Setup} setup
+   * @param {import("./editor/compiler.js").Compiler} compiler
    * @param {import("./run/live-run.js").RemoteTrainer} trainer
    * @param {import("./run/trainer.js").Adapter} adapter
    */
-  constructor(root, setup, trainer, adapter) {
-    const { table } = setup;
-    this.#table = table;
+  constructor(root, { table, presets, example }, compiler, trainer, adapter) {
     this.#trainer = trainer;
     this.#adapter = adapter;
-    const sizes = Object.entries(adapter ? {} : table.sizesWithoutWebGpu);
-    this.#sizes = Object.fromEntries(sizes.map(([name, size]) => [name, String(size)]));
-    const { draft, notes } = readFragment(table, location.hash, this.#sizes);
-    this.#address = fragmentOf(table, draft);
+    const sizes = spelled(adapter ? {} : table.sizesWithoutWebGpu);
+    this.#address = new Address(table, sizes, ({ draft, notes }) => {
+      this.#form.draft = draft;
+      this.#notices.tell(notes);
+    });
+    const { draft, notes } = this.#address.read();
     this.#notices = new Notices(root);
     this.#notices.tell(notes);
-
-    const defaults = setup.objectives.map((objective) => ({ objective, rate: 1, note: "" }));
-    const { archive, presets } = setup.compiler;
     this.#form = new SettingsForm(root, {
       table,
       draft,
-      compiler: new Compiler({ archive, presets: [...presets, ...defaults] }),
-      sizes: this.#sizes,
+      compiler,
+      sizes,
       onChange: () => this.#settingsChanged(),
+      onSteer: (objective) => this.#steer(objective),
       onSubmit: () => this.#start(),
     });
-    this.#list = new ObjectiveList(root, presets, (text, preset) => {
-      this.#form.editor.setText(text);
-      if (preset && this.#form.draft.method === table.methods[0])
-        this.#form.setKnob("rate", String(preset.rate));
+    this.#list = new ObjectiveList(root, presets, (text) => this.#form.setContrast(text));
+    this.#stage = new Stage(root, table, trainer, {
+      onRun: () => this.#start(),
+      onRemedy: (remedy) => this.#tryRemedy(remedy),
+      onChoose: (run) => this.#bringBack(run),
+      onDraw: () => this.#compareWithRun(),
     });
-    this.#playback = new Playback(root, table.patchSize, () => this.#drawSoon());
-    this.#inspector = new Inspector(find(root, "#inspector"));
-    this.#takeaway = new Takeaway(root, table, this.#playback.sheet.canvas);
-    this.#bar = new RunBar(root, {
-      run: () => this.#start(),
-      pause: () => this.#run?.togglePause(),
-      stop: () => this.#run?.stop(),
-    });
-    this.#runViews = [this.#bar, this.#playback, new UnitTable(find(root, "#units"))];
     this.#explanations = /** @type {NodeListOf<HTMLElement>} */ (
       root.querySelectorAll("[data-method]")
     );
     acceptPictures(root, (files) => this.#usePictures(files));
-    addEventListener("hashchange", () => this.#followLink());
+    find(document, "#example").addEventListener("click", async () => {
+      await this.#runExample(example);
+      find(root, "#editor input[type=range]").focus({ preventScroll: true });
+    });
     root.dataset.state = "ready";
     this.#settingsChanged();
+    this.#getReady();
   }
 
-  #followLink() {
-    if (!location.hash.includes("=")) return;
-    const { draft, notes } = readFragment(this.#table, location.hash, this.#sizes);
-    this.#address = fragmentOf(this.#table, draft);
-    this.#form.draft = draft;
-    this.#notices.tell(notes);
-    this.#settingsChanged();
+  /** While the visitor reads the page, and while Python starts. */
+  async #getReady() {
+    const { settings, editor } = this.#form;
+    if (!settings || !this.#adapter) return;
+    this.#trainer.getReady(settings);
+    const objective = await editor.objective().catch(() => null);
+    if (objective) this.#trainer.compile(settings, objective);
   }
 
   #settingsChanged() {
-    const { draft } = this.#form;
-    this.#list.current = draft.contrast;
+    const { draft, settings, editor } = this.#form;
+    this.#list.current = { text: draft.contrast, isValid: !!editor.current };
     for (const part of this.#explanations) part.hidden = part.dataset.method !== draft.method.name;
-    if (draft.images !== OWN_PICTURES) this.#trainer.prefetch(draft.images);
-    clearTimeout(this.#addressTimer);
-    this.#addressTimer = window.setTimeout(() => {
-      const address = fragmentOf(this.#table, draft);
-      // Until something changes, the address stays as the visitor was given it.
-      if (address !== this.#address) history.replaceState(null, "", address);
-      this.#address = address;
-    }, ADDRESS_MILLISECONDS);
-    this.#draw();
+    if (settings && !isOwn(settings.images)) this.#trainer.prefetch(settings);
+    this.#address.write(draft);
+    this.#compareWithRun();
+  }
+
+  #compareWithRun() {
+    const { run, takeaway } = this.#stage;
+    const { settings, draft, editor, isSliding } = this.#form;
+    // While a slider's value is being checked, the run is about to follow it.
+    if (isSliding) return;
+    if (run?.isUnderWay && run.adapter !== undefined) this.#adapter = run.adapter;
+    const isStale = !!run && JSON.stringify(settings) !== JSON.stringify(run.settings);
+    this.#notices.update(this.#adapter, draft.method, isStale);
+    takeaway.offerSettings(canRun(settings, editor.current) ? settings : null, run, isStale);
   }
 
   async #start() {
     const press = ++this.#presses;
-    const { settings, editor } = this.#form;
-    if (!settings) return this.#form.pointAtProblem();
-    if (!this.#adapter && !settings.method.runsOnCpu) return this.#notices.pointAtAdapter();
+    const { editor } = this.#form;
+    if (!this.#form.settings) return this.#form.pointAtProblem();
+    this.#adapter ??= await this.#trainer.adapter();
     const objective = await editor.objective().catch(() => null);
-    if (press !== this.#presses) return;
+    const { settings } = this.#form;
+    if (press !== this.#presses || !settings) return;
+    if (!this.#adapter && !settings.method.runsOnCpu) return this.#notices.pointAtAdapter();
     // The editor is already saying why.
-    if (!objective || (objective.flat && settings.method.refusesFlat && settings.knobs.whiten)) {
-      return editor.input.focus();
+    if (!objective || !canRun(settings, objective)) return editor.input.focus();
+    this.#begin(settings, objective);
+    this.#stage.bar.reveal();
+  }
+
+  /**
+   * @param {Settings} settings
+   * @param {Objective} objective
+   */
+  #begin(settings, objective) {
+    this.#stage.run?.stop();
+    this.#stage.show(new LiveRun(this.#trainer, settings, objective, this.#stage.drawSoon));
+  }
+
+  /**
+   * A slider steers the run on show. If that is of something else, it starts one.
+   * @param {Objective | null} objective
+   */
+  #steer(objective) {
+    const [{ settings }, { run }] = [this.#form, this.#stage];
+    if (!settings || !objective || !canRun(settings, objective)) return;
+    if (!this.#adapter && !settings.method.runsOnCpu) return;
+    if (run && withoutValues(run.settings) === withoutValues(settings)) {
+      run.steer(objective, settings.contrast);
+    } else {
+      this.#begin(settings, objective);
     }
-    this.#run?.abandon();
-    this.#run = new LiveRun(this.#trainer, settings, objective, this.#table.patchSize, () =>
-      this.#drawSoon(),
-    );
-    this.#draw();
-    this.#bar.reveal();
+    this.#stage.catchUp();
+  }
+
+  /** @param {Setup["example"]} example */
+  async #runExample({ method, contrast, knobs }) {
+    if (this.#adapter) this.#form.chooseMethod(method);
+    const { draft } = this.#form;
+    const texts = this.#adapter ? withDefaults(draft.method, spelled(knobs)) : draft.texts;
+    this.#form.draft = { ...draft, contrast, texts };
+    this.#notices.tell(["Drag the slider a up to 2.5, and on to 4. The units follow your hand."]);
+    await this.#start();
+  }
+
+  /** @param {import("./run/advice.js").Remedy} remedy */
+  #tryRemedy({ knobs = {}, contrast }) {
+    if (!this.#stage.run) return;
+    const draft = draftOf(this.#stage.run.settings);
+    const texts = { ...draft.texts, ...spelled(knobs) };
+    this.#form.draft = { ...draft, contrast: contrast ?? draft.contrast, texts };
+    this.#start();
+  }
+
+  /** @param {LiveRun} run */
+  #bringBack(run) {
+    this.#presses++;
+    this.#form.draft = draftOf(run.settings);
+    if (run === this.#stage.run) return;
+    this.#stage.run?.stop();
+    this.#trainer.getReady(run.settings);
+    this.#stage.show(run);
   }
 
   /** @param {File[]} files */
   async #usePictures(files) {
+    const name = `${OWN_PICTURES}-${++this.#drops}`;
+    const shape = shapeOf(readKnobs(this.#form.draft).knobs);
     this.#notices.tell(["Reading the pictures…"]);
     try {
-      const { count, leftOut } = await this.#trainer.usePictures(files);
+      const { count, leftOut } = await this.#trainer.addPictures(name, files, shape);
       if (count)
-        this.#form.chooseOwnPictures(count === 1 ? "Your picture" : `Your ${count} pictures`);
+        this.#form.addImages(name, count === 1 ? "Your picture" : `Your ${count} pictures`);
       this.#notices.tellOfPictures(count, leftOut);
     } catch (error) {
       this.#notices.tell([/** @type {Error} */ (error).message]);
     }
   }
-
-  #drawSoon() {
-    if (this.#isDrawPending) return;
-    this.#isDrawPending = true;
-    const draw = () => {
-      const began = performance.now();
-      this.#isDrawPending = false;
-      this.#draw();
-      this.#drawMilliseconds = performance.now() - began;
-    };
-    setTimeout(() => requestAnimationFrame(draw), REST_FOR_EACH_DRAW * this.#drawMilliseconds);
-  }
-
-  #draw() {
-    const run = this.#run;
-    const { settings, draft } = this.#form;
-    if (run?.adapter !== undefined) this.#adapter = run.adapter;
-    this.#notices.update(
-      this.#adapter,
-      draft.method,
-      !!run && JSON.stringify(settings) !== JSON.stringify(run.settings),
-    );
-    this.#takeaway.update(run?.settings ?? settings, run);
-    if (!run) return;
-    for (const view of this.#runViews) view.update(run);
-    this.#inspector.update(run, this.#playback.frame, this.#playback.sheet.selected);
-  }
 }
+
+/**
+ * @param {Settings | null} settings
+ * @param {Objective | null} objective
+ */
+function canRun(settings, objective) {
+  if (!settings || !objective) return false;
+  return !(objective.flat && settings.method.refusesFlat && settings.knobs.whiten);
+}
+
+/** @param {Settings} settings */
+const withoutValues = (settings) =>
+  JSON.stringify({ ...settings, contrast: settings.contrast.split(/\bwhere\b/i)[0] });

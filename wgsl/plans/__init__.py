@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from wgsl.plans import projection
+from wgsl.plans import patches, projection
 from wgsl.plans.kernels import SOURCES
 from wgsl.plans.matrices import PADDING
 from wgsl.plans.plan import Plan
@@ -18,4 +18,6 @@ def bundle(methods: Mapping[str, Plan]) -> dict[str, Any]:
         "kernels": dict(SOURCES),
         "methods": {name: plan.as_data() for name, plan in methods.items()},
         "project": projection.project().as_data(),
+        "moments": patches.moments().as_data(),
+        "whitening": patches.whitening().as_data(),
     }

@@ -1,4 +1,4 @@
-"""The plan that makes z from patches, and measures units on z."""
+"""The plan that measures units on z."""
 
 from wgsl.plans.formulas import K, M, N
 from wgsl.plans.matrices import Matrix, matrix, padded, product, transpose

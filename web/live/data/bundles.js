@@ -1,68 +1,149 @@
-// Fetches the data sets that site_builder/pages/live_data.py writes.
+// Fetches the data sets that site_builder/live/data.py writes.
+
+import { featuresOf } from "../maths/patches.js";
 
 /**
  * @typedef {object} DataSet
  * @property {string} name
  * @property {string} title
- * @property {string} path From the page.
- * @property {boolean} isBytes Otherwise the pixels are float32.
+ * @property {{path: string, channels: number, isBytes: boolean}[]} pixels Grey, and colour if it
+ *   has any. A path is from the page. What is not bytes is float32.
  * @property {[height: number, width: number, count: number][]} shapes
  * @property {number} border
  * @property {boolean} spectrallyWhitened
- * @property {{patches: number, seed: number}[]} components The samples whose PCA is shipped.
+ * @property {Shipped[]} components
  */
 
-/**
- * @param {DataSet} dataSet
- * @param {string} page The page's address.
- * @returns {Promise<import("../maths/patches.js").ImageSet>}
- */
-export async function fetchImages(dataSet, page) {
-  const { title, isBytes, border, spectrallyWhitened } = dataSet;
-  /** @type {[number, number][]} */
-  const shapes = dataSet.shapes.flatMap(([height, width, count]) =>
-    Array(count).fill([height, width]),
-  );
-  const area = shapes.reduce((sum, [height, width]) => sum + height * width, 0);
-  const buffer = await fetchFile(dataSet, page, "pixels.bin", area * (isBytes ? 1 : 4));
-  const pixels = isBytes ? new Uint8Array(buffer) : new Float32Array(buffer);
-  return { name: title, pixels, shapes, border, spectrallyWhitened };
-}
+/** @typedef {{path: string, patches: number, seed: number, side: number, channels: number}} Shipped */
+/** @typedef {(done: number) => Promise<void>} Breathe */
 
-/**
- * The principal components of a sample, or null if they were not shipped.
- * @param {DataSet} dataSet
- * @param {string} page
- * @param {{patches: number, seed: number}} sample
- * @param {number} features
- * @returns {Promise<import("../maths/components.js").PrincipalComponents | null>}
- */
-export async function fetchComponents(dataSet, page, { patches, seed }, features) {
-  if (!dataSet.components.some((one) => one.patches === patches && one.seed === seed)) return null;
-  const name = `components-${patches}-${seed}.bin`;
-  const buffer = await fetchFile(dataSet, page, name, 4 * features * (features + 2));
-  const rows = new Float64Array(new Float32Array(buffer));
-  return {
-    mean: rows.subarray(0, features),
-    variances: rows.subarray(features, 2 * features),
-    axes: rows.subarray(2 * features),
-  };
-}
+const STALLED_MILLISECONDS = 2000;
+const POLL_MILLISECONDS = 50;
 
-/**
- * @param {DataSet} dataSet
- * @param {string} page
- * @param {string} name
- * @param {number} bytes
- */
-async function fetchFile({ path, title }, page, name, bytes) {
-  const buffer = await fetch(new URL(`${path}/${name}`, page))
-    .then((response) => response.arrayBuffer())
-    .catch(() => null);
-  if (buffer?.byteLength !== bytes) {
-    throw new Error(
-      `The file ${name} of ${title} did not arrive whole. Check the connection and run again.`,
-    );
+/** A file on its way. It outlasts the run that asked for it, unless it has stalled. */
+class Download {
+  #abort = new AbortController();
+  #received = 0;
+  #heardAt = performance.now();
+  #bytes;
+  hasFailed = false;
+
+  /**
+   * @param {URL} address
+   * @param {number} size
+   */
+  constructor(address, size) {
+    this.#bytes = new Uint8Array(size);
+    this.ended = this.#fetch(address)
+      .catch(() => null)
+      .then((buffer) => {
+        this.hasFailed = !buffer;
+        return buffer;
+      });
   }
-  return buffer;
+
+  /**
+   * @param {Breathe} breathe Throws when the wait is to be given up.
+   * @returns {Promise<ArrayBuffer | null>} Null if it did not arrive whole.
+   */
+  async wait(breathe) {
+    for (;;) {
+      const poll = new Promise((resolve) => setTimeout(resolve, POLL_MILLISECONDS));
+      const buffer = await Promise.race([this.ended, poll]);
+      if (buffer !== undefined) return buffer;
+      await breathe(this.#received / this.#bytes.length).catch((error) => {
+        if (performance.now() - this.#heardAt > STALLED_MILLISECONDS) {
+          this.hasFailed = true;
+          this.#abort.abort();
+        }
+        throw error;
+      });
+    }
+  }
+
+  /** @param {URL} address */
+  async #fetch(address) {
+    const response = await fetch(address, { signal: this.#abort.signal });
+    const write = (/** @type {Uint8Array} */ chunk) => {
+      this.#bytes.set(chunk, this.#received);
+      this.#received += chunk.length;
+      this.#heardAt = performance.now();
+    };
+    await response.body?.pipeTo(new WritableStream({ write }));
+    return this.#received === this.#bytes.length ? this.#bytes.buffer : null;
+  }
+}
+
+/** Fetches each file once, however often it is asked for. */
+export class Bundles {
+  /** @type {Map<string, Download>} */
+  #downloads = new Map();
+  #page;
+
+  /** @param {string} page The page's address. */
+  constructor(page) {
+    this.#page = page;
+  }
+
+  /**
+   * @param {DataSet} dataSet
+   * @param {number} channels
+   * @param {Breathe} breathe
+   * @returns {Promise<import("../maths/patches.js").ImageSet>}
+   */
+  async images(dataSet, channels, breathe) {
+    const { title, border, spectrallyWhitened } = dataSet;
+    const file = dataSet.pixels.find((one) => one.channels === channels);
+    if (!file) throw new RangeError(`${title} are grey. Turn colour off, or choose other images.`);
+    /** @type {[number, number][]} */
+    const shapes = dataSet.shapes.flatMap(([height, width, count]) =>
+      Array(count).fill([height, width]),
+    );
+    const values = shapes.reduce((sum, [height, width]) => sum + height * width * channels, 0);
+    const buffer = await this.#file(dataSet, file.path, values * (file.isBytes ? 1 : 4), breathe);
+    const pixels = file.isBytes ? new Uint8Array(buffer) : new Float32Array(buffer);
+    return { name: title, pixels, channels, shapes, border, spectrallyWhitened };
+  }
+
+  /**
+   * The principal components of a sample, or null if they were not shipped.
+   * @param {DataSet} dataSet
+   * @param {{shape: import("../maths/patches.js").PatchShape, seed: number, count: number}} sample
+   * @param {Breathe} breathe
+   * @returns {Promise<import("../maths/components.js").PrincipalComponents | null>}
+   */
+  async components(dataSet, { shape, seed, count }, breathe) {
+    const file = dataSet.components.find(
+      ({ patches, side, channels, ...one }) =>
+        patches === count &&
+        one.seed === seed &&
+        side === shape.side &&
+        channels === shape.channels,
+    );
+    if (!file) return null;
+    const features = featuresOf(shape);
+    const buffer = await this.#file(dataSet, file.path, 4 * features * (features + 2), breathe);
+    const rows = new Float64Array(new Float32Array(buffer));
+    return {
+      mean: rows.subarray(0, features),
+      variances: rows.subarray(features, 2 * features),
+      axes: rows.subarray(2 * features),
+    };
+  }
+
+  /**
+   * @param {DataSet} dataSet
+   * @param {string} path
+   * @param {number} size
+   * @param {Breathe} breathe
+   */
+  async #file({ title }, path, size, breathe) {
+    const known = this.#downloads.get(path);
+    const download =
+      known && !known.hasFailed ? known : new Download(new URL(path, this.#page), size);
+    this.#downloads.set(path, download);
+    const buffer = await download.wait(breathe);
+    if (buffer) return buffer;
+    throw new Error(`A file of ${title} did not arrive whole. Check the connection and run again.`);
+  }
 }

@@ -7,10 +7,11 @@ const BAND_PIXELS = 4_000_000;
 
 /**
  * @param {File[]} files
- * @param {import("../settings/table.js").Table} table
+ * @param {import("../maths/patches.js").PatchShape} shape
+ * @param {number} shorterSide What a large picture is shrunk towards.
  * @returns {Promise<{images: import("../maths/patches.js").ImageSet, leftOut: string[]}>}
  */
-export async function readPictures(files, { patchSize, shorterSide }) {
+export async function readPictures(files, { side, channels }, shorterSide) {
   const key = (/** @type {File} */ file) => file.name.normalize("NFC");
   const pictures = [];
   const leftOut = [];
@@ -19,7 +20,7 @@ export async function readPictures(files, { patchSize, shorterSide }) {
     const picture = await readPicture(file, shorterSide).catch(() => null);
     if (!picture) {
       leftOut.push(`${file.name} is not a picture that this browser can read`);
-    } else if (Math.min(picture.height, picture.width) < patchSize) {
+    } else if (Math.min(picture.height, picture.width) < side) {
       leftOut.push(`${file.name} is smaller than a patch`);
     } else if (picture.grey.every((level) => level === picture.grey[0])) {
       leftOut.push(`${file.name} is all one shade`);
@@ -43,7 +44,14 @@ export async function readPictures(files, { patchSize, shorterSide }) {
   /** @type {[number, number][]} */
   const shapes = pictures.map(({ height, width }) => [height, width]);
   return {
-    images: { name: "Your set of pictures", pixels, shapes, border: 0, spectrallyWhitened: false },
+    images: {
+      name: "Your set of pictures",
+      pixels,
+      channels,
+      shapes,
+      border: 0,
+      spectrallyWhitened: false,
+    },
     leftOut,
   };
 }

@@ -3,7 +3,6 @@ import { wrap } from "comlink";
 
 /** @typedef {import("./functions.js").Objective} Objective */
 /** @typedef {import("comlink").Remote<import("./compiler-worker.js").CompilerWorker>} Remote */
-/** @typedef {{archive?: string, presets: {rate: number, note: string, objective: Objective}[]}} Setup */
 
 const UNAVAILABLE =
   "The compiler could not be loaded, so only the presets can run. Check your connection.";
@@ -33,7 +32,7 @@ export class Compiler {
   /** @type {Promise<Remote> | undefined} */
   #remote;
 
-  /** @param {Setup} setup what `site_builder.pyodide.add_compiler` returned */
+  /** @param {{presets: {objective: Objective}[]}} known compiled when the site was built */
   constructor({ presets }) {
     this.#compiled = new Map(presets.map(({ objective }) => [objective.text, objective]));
   }

@@ -7,8 +7,12 @@ export class GpuRefusal extends Error {
 }
 
 export const TOO_LARGE = "Use fewer patches, dimensions or units.";
+export const SKIPPED = `This GPU skipped a part of the work, and gave no reason. ${TOO_LARGE}`;
 
 const MOST_CACHED_PIPELINES = 256;
+/** Multiply-adds to submit at once before their speed is known: 0.1 s on a slow integrated GPU. */
+const FIRST_ALLOWANCE = { hardware: 2 ** 34, software: 2 ** 30 };
+const ERROR_KINDS = /** @type {const} */ (["out-of-memory", "validation", "internal"]);
 
 export class Context {
   /** @type {Set<GPUBuffer>} */
@@ -26,6 +30,7 @@ export class Context {
   constructor(device, bundle, isSoftware) {
     this.device = device;
     this.bundle = bundle;
+    this.firstAllowance = FIRST_ALLOWANCE[isSoftware ? "software" : "hardware"];
     /** @type {Sizes} */
     this.facts = {
       SOFTWARE: Number(isSoftware),
@@ -73,16 +78,20 @@ export class Context {
     return buffer;
   }
 
-  /** @param {Float32Array | Uint32Array} values */
+  /** @param {Float32Array | Uint32Array | Uint8Array} values */
   upload(values) {
-    const buffer = this.allocate(values.byteLength);
-    this.write(buffer, values);
+    const bytes = 4 * Math.ceil(values.byteLength / 4);
+    const buffer = this.allocate(bytes);
+    // WebGPU writes only whole words.
+    const words = bytes === values.byteLength ? values : new Uint8Array(bytes);
+    if (words !== values) words.set(values);
+    this.write(buffer, words);
     return buffer;
   }
 
   /**
    * @param {GPUBuffer} buffer
-   * @param {Float32Array | Uint32Array} values
+   * @param {ArrayBufferView} values
    */
   write(buffer, { buffer: bytes, byteOffset, byteLength }) {
     this.device.queue.writeBuffer(buffer, 0, bytes, byteOffset, byteLength);
@@ -107,17 +116,17 @@ export class Context {
    */
   async checked(calls) {
     const before = new Set(this.buffers);
-    this.device.pushErrorScope("validation");
-    this.device.pushErrorScope("out-of-memory");
+    for (const kind of ERROR_KINDS.toReversed()) this.device.pushErrorScope(kind);
     const result = (async () => calls())();
-    const errors = [this.device.popErrorScope(), this.device.popErrorScope()];
+    const errors = ERROR_KINDS.map(() => this.device.popErrorScope());
     const made = [...this.buffers].filter((buffer) => !before.has(buffer));
     try {
       await Promise.allSettled([result, ...errors]);
-      const [memory, validation] = await Promise.all(errors).catch(() => []);
+      const [memory, ...others] = await Promise.all(errors).catch(() => []);
+      const refusal = others.find(Boolean);
       if (memory) throw new GpuRefusal(`The GPU has run out of memory. ${TOO_LARGE}`);
       if (this.#loss) throw new GpuRefusal(this.#loss);
-      if (validation) throw new GpuRefusal(`The GPU refused the work: ${validation.message}`);
+      if (refusal) throw new GpuRefusal(`The GPU refused the work: ${refusal.message}`);
       return await result;
     } catch (error) {
       this.release(...made);
@@ -127,7 +136,7 @@ export class Context {
 
   /**
    * Submits what `encode` records, at once, and reads back what it copies out.
-   * @param {(encoder: GPUCommandEncoder, copyOut: (buffer: GPUBuffer) => GPUBuffer) => void} encode
+   * @param {(encoder: GPUCommandEncoder, copyOut: (buffer: GPUBuffer, bytes?: number) => GPUBuffer) => void} encode
    * @returns {Promise<ArrayBuffer[]>}
    */
   submit(encode) {
@@ -135,15 +144,20 @@ export class Context {
       const encoder = this.device.createCommandEncoder();
       /** @type {GPUBuffer[]} */
       const copies = [];
-      encode(encoder, (buffer) => {
-        const copy = this.allocate(buffer.size, GPUBufferUsage.MAP_READ);
-        encoder.copyBufferToBuffer(buffer, 0, copy, 0, buffer.size);
+      encode(encoder, (buffer, bytes = buffer.size) => {
+        const copy = this.allocate(bytes, GPUBufferUsage.MAP_READ);
+        encoder.copyBufferToBuffer(buffer, 0, copy, 0, bytes);
         copies.push(copy);
         return copy;
       });
       this.device.queue.submit([encoder.finish()]);
       return Promise.all(copies.map((copy) => this.#read(copy)));
     });
+  }
+
+  /** Waits for all that has been submitted. If the device is lost, the next call says so. */
+  async idle() {
+    await this.device.queue.onSubmittedWorkDone().catch(() => {});
   }
 
   /**

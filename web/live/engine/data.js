@@ -1,15 +1,11 @@
 // Data that stay on the GPU, and their projection.
 
 import { pad, unpad } from "./padding.js";
-import { fastestProgram } from "./shapes.js";
+import { fittingSizes } from "./plans.js";
+import { Program } from "./program.js";
 
 /** @import { Context } from "./context.js" */
-/** @import { Sizes } from "./plans.js" */
-/** @import { Program } from "./program.js" */
-
-// Patches stream through a buffer of about this many values, so their number has no limit.
-const CHUNK_VALUES = 2 ** 22;
-const UNITS_AT_ONCE = 16;
+/** @import { Plan, Sizes } from "./plans.js" */
 
 /** What a method trains on. */
 export class Data {
@@ -33,54 +29,29 @@ export class Data {
 
 export class Samples extends Data {
   /**
-   * @param {Float32Array} units k × M
+   * @param {Float32Array} units k × M, for a small k.
    * @returns {Promise<Float32Array>} k × N: each unit's product with every sample.
    */
   async projections(units) {
     const { context, count, dims } = this;
-    const result = new Float32Array((units.length / dims) * count);
-    for (let first = 0; first * dims < units.length; first += UNITS_AT_ONCE) {
-      const some = units.subarray(first * dims, (first + UNITS_AT_ONCE) * dims);
-      const [bytes] = await withProjection(this, some, (program) =>
+    const sizes = { ...this.sizes, K: units.length / dims };
+    const arrays = { starts: pad(context, units, dims) };
+    const [bytes] = await withProgram(
+      context,
+      { plan: context.bundle.project, sizes, arrays, buffers: this.buffers },
+      (program) =>
         context.submit((encoder, copyOut) => {
           program.advance(encoder, 1);
           program.report(encoder, copyOut);
         }),
-      );
-      result.set(unpad(context, new Float32Array(bytes), some.length / dims, count), first * count);
-    }
-    return result;
+    );
+    return unpad(context, new Float32Array(bytes), sizes.K, count);
   }
 }
 
 /**
  * @param {Context} context
- * @param {Float32Array} patches
- * @param {ArrayLike<number>} mean
- * @param {Float32Array} filters
- */
-export async function project(context, patches, mean, filters) {
-  const pixels = mean.length;
-  const count = patches.length / pixels;
-  const rows = context.padded(count / Math.ceil(patches.length / CHUNK_VALUES));
-  const [z, chunk] = await context.checked(() => [
-    emptySamples(context, count, filters.length / pixels),
-    emptySamples(context, rows, pixels),
-  ]);
-  try {
-    await withProjection(chunk, filters, (program) => stream(patches, mean, chunk, program, z));
-    return z;
-  } catch (error) {
-    z.destroy();
-    throw error;
-  } finally {
-    chunk.destroy();
-  }
-}
-
-/**
- * @param {Context} context
- * @param {Record<string, Float32Array | Uint32Array>} arrays
+ * @param {Record<string, Float32Array | Uint32Array | Uint8Array>} arrays
  */
 export function uploadAll(context, arrays) {
   return context.checked(() =>
@@ -91,83 +62,24 @@ export function uploadAll(context, arrays) {
 }
 
 /**
- * @param {Context} context
- * @param {number} N
- * @param {number} M
- */
-function emptySamples(context, N, M) {
-  const samples = context.allocate(4 * context.padded(N) * context.padded(M));
-  return new Samples(context, { samples }, { N, M });
-}
-
-/**
- * Centres the patches, and passes them through `chunk` and the program into z.
- * @param {Float32Array} patches
- * @param {ArrayLike<number>} mean
- * @param {Samples} chunk
- * @param {Program} program
- * @param {Samples} z
- */
-async function stream(patches, mean, chunk, program, z) {
-  const { context, dims: pixels } = chunk;
-  const centre = Float32Array.from(mean);
-  const stride = context.padded(pixels);
-  const values = new Float32Array(chunk.count * stride);
-  const rowBytes = 4 * context.padded(z.dims);
-  let previous = Promise.resolve(undefined);
-  for (let first = 0; first < z.count; first += chunk.count) {
-    const rows = Math.min(chunk.count, z.count - first);
-    for (let row = 0, at = first * pixels; row < rows; row++) {
-      for (let i = 0; i < pixels; i++) values[row * stride + i] = patches[at++] - centre[i];
-    }
-    await context.submit((encoder) => {
-      const { projections } = program.buffers;
-      const { samples } = z.buffers;
-      context.write(chunk.buffers.samples, values);
-      program.advance(encoder, 1);
-      encoder.copyBufferToBuffer(projections, 0, samples, first * rowBytes, rows * rowBytes);
-    });
-    // Uploads wait in memory until the GPU reaches them, so at most two are left waiting.
-    await previous;
-    previous = context.device.queue.onSubmittedWorkDone().catch(() => undefined);
-  }
-}
-
-/**
- * Lends `use` a program that projects the samples on the units.
+ * Lends `use` a program for a plan that has one shape and no objective.
  * @template T
- * @param {Samples} samples
- * @param {Float32Array} units
+ * @param {Context} context
+ * @param {object} task
+ * @param {Plan} task.plan
+ * @param {Sizes} task.sizes
+ * @param {Parameters<typeof uploadAll>[1]} task.arrays Inputs that last as long as the program.
+ * @param {Record<string, GPUBuffer>} [task.buffers] Inputs that stay their owner's.
  * @param {(program: Program) => Promise<T>} use
  */
-async function withProjection(samples, units, use) {
-  const program = await prepareFrom(samples, units, samples.context.bundle.project, {});
+export async function withProgram(context, { plan, sizes, arrays, buffers }, use) {
+  const [all] = fittingSizes(plan, { ...context.facts, ...sizes });
+  const program = new Program(context, plan, all);
+  const uploaded = await uploadAll(context, arrays);
   try {
-    return await use(program);
+    return await use(await program.prepare({ ...buffers, ...uploaded }));
   } finally {
     program.destroy();
-  }
-}
-
-/**
- * A plan, prepared on this data from these starts, which only its program keeps.
- * @param {Data} data
- * @param {Float32Array} starts K × M
- * @param {import("./plans.js").Plan} plan
- * @param {Sizes} settings
- * @param {string} [objective]
- */
-export async function prepareFrom(data, starts, plan, settings, objective) {
-  const { context, dims } = data;
-  const own = await uploadAll(context, { starts: pad(context, starts, dims) });
-  try {
-    const given = { ...settings, ...data.sizes, K: starts.length / dims };
-    const inputs = { ...data.buffers, ...own };
-    const program = await fastestProgram(context, plan, given, inputs, objective);
-    Object.assign(program.buffers, own);
-    return program;
-  } catch (error) {
-    context.release(own.starts);
-    throw error;
+    context.release(...Object.values(uploaded));
   }
 }

@@ -1,13 +1,27 @@
 // Runs the plans of wgsl/plans on WebGPU. It touches no DOM, so it works in a worker.
 
+import { featuresOf } from "../maths/patches.js";
+import { compilePlan } from "./compile.js";
 import { Context, GpuRefusal } from "./context.js";
-import { Data, prepareFrom, project, Samples, uploadAll } from "./data.js";
+import { Data, Samples, uploadAll } from "./data.js";
+import { pad } from "./padding.js";
+import { covarianceOf, project } from "./patches.js";
 import { Run } from "./run.js";
+import { Shapes } from "./shapes.js";
 
 export { Data, GpuRefusal, Run, Samples };
 
 /** @typedef {import("./plans.js").Bundle} Bundle */
-/** @typedef {import("./run.js").Snapshot} Snapshot */
+/** @typedef {import("./patches.js").Breathe} Breathe */
+/** @typedef {import("./snapshot.js").Snapshot} Snapshot */
+/** @typedef {import("../maths/patches.js").Sample} Sample */
+
+/**
+ * @typedef {object} Request
+ * @property {string} method
+ * @property {string} objective WGSL that defines G, dG and ddG.
+ * @property {Record<string, unknown>} settings By the names of the batch method's knobs.
+ */
 
 // A device has only the least that WebGPU guarantees, unless it asks for more.
 const WANTED_LIMITS = /** @type {const} */ ([
@@ -42,7 +56,8 @@ export class Gpu {
    */
   constructor(device, { description, vendor, architecture, isFallbackAdapter }, bundle) {
     this.device = device;
-    this.name = description || `${vendor} ${architecture}`.trim() || "WebGPU";
+    /** Empty in Firefox, which keeps it to itself. */
+    this.name = description || `${vendor} ${architecture}`.trim();
     this.isSoftware = isFallbackAdapter || /swiftshader|llvmpipe/i.test(this.name);
     this.#context = new Context(device, bundle, this.isSoftware);
     /** Resolves to a message when the device is lost or destroyed. */
@@ -54,47 +69,101 @@ export class Gpu {
   }
 
   /**
-   * The samples z = filters · (patch − mean).
-   * @param {Float32Array} patches N × pixels
-   * @param {ArrayLike<number>} mean
-   * @param {Float32Array} filters M × pixels
+   * @param {Sample} sample
+   * @param {Breathe} breathe
    */
-  project(patches, mean, filters) {
-    return project(this.#context, patches, mean, filters);
+  covarianceOf(sample, breathe) {
+    return covarianceOf(this.#context, sample, breathe);
+  }
+
+  /**
+   * @param {Sample} sample
+   * @param {Parameters<typeof project>[2]} space
+   * @param {Breathe} breathe
+   */
+  project(sample, space, breathe) {
+    return project(this.#context, sample, space, breathe);
+  }
+
+  /**
+   * @param {Float32Array} rows
+   * @param {number} dims
+   */
+  async samples(rows, dims) {
+    const buffers = await uploadAll(this.#context, { samples: pad(this.#context, rows, dims) });
+    return new Samples(this.#context, buffers, { N: rows.length / dims, M: dims });
   }
 
   /**
    * Images for sparse coding to cut its patches from.
    * @param {Float32Array} pixels All the images, end to end.
    * @param {Uint32Array} grid Four words for each image, as draw_patches.wgsl describes.
-   * @param {number} side Of a patch.
+   * @param {import("../maths/patches.js").PatchShape} shape
    */
-  async images(pixels, grid, side) {
+  async images(pixels, grid, shape) {
     const buffers = await uploadAll(this.#context, { pixels, grid });
-    return new Data(this.#context, buffers, { N: grid.length / 4, M: side * side, SIDE: side });
+    const sizes = { N: grid.length / 4, M: featuresOf(shape) };
+    return new Data(this.#context, buffers, {
+      ...sizes,
+      SIDE: shape.side,
+      CHANNELS: shape.channels,
+    });
   }
 
   /**
-   * @param {object} request
-   * @param {string} request.method
-   * @param {string} request.objective WGSL that defines G, dG and ddG.
-   * @param {Data} request.data
-   * @param {Float32Array} request.starts K × M
-   * @param {Record<string, unknown>} request.settings By the names of the batch method's knobs.
+   * Compiles ahead of need, so that `start` finds its kernels ready.
+   * @param {Request} request
+   * @param {{N: number, M: number, K: number}} sizes
    */
-  async start({ method, objective, data, starts, settings }) {
-    const plan = this.#context.bundle.methods[method];
-    /** @type {Record<string, number>} */
-    const given = {};
-    for (const name of plan.settings) {
-      given[name] = Number(settings[name]);
-      if (!Number.isFinite(given[name])) throw new GpuRefusal(`${name} must be a number.`);
+  async compile(request, sizes) {
+    const plan = this.#context.bundle.methods[request.method];
+    const { favourite } = this.#shapesFor(request, sizes);
+    await compilePlan(this.#context, plan, favourite, request.objective);
+  }
+
+  /**
+   * @param {Request} request
+   * @param {object} options
+   * @param {Data} options.data
+   * @param {Float32Array} options.starts K × M
+   * @param {number[]} [options.values] What the objective reads by `parameter(i)`.
+   * @param {boolean} [options.hasCheckpoints]
+   * @param {AbortSignal} [options.signal] Gives up a start that takes long.
+   */
+  async start(request, { data, starts, values = [], hasCheckpoints = true, signal }) {
+    const context = this.#context;
+    const shapes = this.#shapesFor(request, { ...data.sizes, K: starts.length / data.dims });
+    const own = await uploadAll(context, { starts: pad(context, starts, data.dims) });
+    const abort = new AbortController();
+    const job = {
+      inputs: { ...data.buffers, ...own },
+      objective: { wgsl: request.objective, values },
+      signal: AbortSignal.any([abort.signal, ...(signal ? [signal] : [])]),
+    };
+    try {
+      return new Run(shapes, job, await shapes.begin(job), abort, hasCheckpoints);
+    } catch (error) {
+      context.release(own.starts);
+      throw error;
     }
-    return new Run(await prepareFrom(data, starts, plan, given, objective));
   }
 
   destroy() {
     this.#context.release(...this.#context.buffers);
     this.device.destroy();
+  }
+
+  /**
+   * @param {Request} request
+   * @param {Record<string, number>} sizes
+   */
+  #shapesFor({ method, settings }, sizes) {
+    const plan = this.#context.bundle.methods[method];
+    const given = { ...sizes };
+    for (const name of plan.settings) {
+      given[name] = Number(settings[name]);
+      if (!Number.isFinite(given[name])) throw new GpuRefusal(`${name} must be a number.`);
+    }
+    return new Shapes(this.#context, plan, given);
   }
 }

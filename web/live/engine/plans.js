@@ -9,6 +9,7 @@
  * @property {Record<string, Formula>} constants
  * @property {[number, GPUBufferBindingType, string][]} bindings
  * @property {Formula[]} groups
+ * @property {Formula} work Multiply-adds.
  * @property {Formula} unroll The longest of its marked loops to write out.
  */
 
@@ -27,6 +28,7 @@
  * @property {Stage[]} step
  * @property {Stage[]} report
  * @property {string[]} readout
+ * @property {string[]} witnesses
  */
 
 /**
@@ -35,6 +37,8 @@
  * @property {Record<string, string>} kernels
  * @property {Record<string, Plan>} methods
  * @property {Plan} project
+ * @property {Plan} moments
+ * @property {Plan} whitening
  */
 
 /** @type {Record<string, (a: number, b: number) => number>} */

@@ -1,13 +1,16 @@
 // A plan with its sizes filled in: buffers allocated, kernels compiled, dispatches ready to encode.
 
-import { GpuRefusal, TOO_LARGE } from "./context.js";
+import { compilePlan } from "./compile.js";
 import { evaluate } from "./plans.js";
-import { specialise } from "./specialise.js";
 
 /** @import { Context } from "./context.js" */
-/** @import { Dispatch, Plan, Sizes, Stage } from "./plans.js" */
+/** @import { Kernel } from "./compile.js" */
+/** @import { Plan, Sizes } from "./plans.js" */
 
-/** @typedef {{pipeline: GPUComputePipeline, group: GPUBindGroup, counts: number[]}} Call */
+/** @typedef {Kernel & {group: GPUBindGroup, allowance: number}} Call The most work to submit at once. */
+
+/** Windows resets a GPU that spends two seconds on one submission. */
+const PIECE_MILLISECONDS = 250;
 
 export class Program {
   /** @type {Record<string, GPUBuffer>} */
@@ -16,8 +19,6 @@ export class Program {
   step = [];
   /** @type {Call[]} */
   #report = [];
-  /** @type {GPUBuffer[]} Those still on their way back. */
-  #copies = [];
 
   /**
    * @param {Context} context
@@ -33,30 +34,41 @@ export class Program {
   /**
    * Allocates, compiles and runs the plan's setup.
    * @param {Record<string, GPUBuffer>} inputs These stay their owner's.
-   * @param {string} [objective] WGSL that defines G, dG and ddG.
+   * @param {{wgsl: string, values: number[]}} [objective]
    */
-  async prepare(inputs, objective = "") {
+  async prepare(inputs, objective) {
     const { context, plan, sizes } = this;
-    const sources = { ...context.bundle.kernels, objective };
     await context.checked(() => {
       for (const [name, words] of Object.entries(plan.buffers)) {
         this.buffers[name] = context.allocate(4 * evaluate(words, sizes));
       }
     });
     try {
+      const phases = await compilePlan(context, plan, sizes, objective?.wgsl);
       const buffers = { ...inputs, ...this.buffers };
-      const [setup, step, report] = await Promise.all(
-        [plan.setup, plan.step, plan.report].map((stages) =>
-          this.#compile(stages, sources, buffers),
-        ),
-      );
-      [this.step, this.#report] = [step, report];
-      await context.submit((encoder) => encode(encoder.beginComputePass(), setup, 1));
+      await context.submit((encoder) => {
+        const [setup, step, report] = phases.map((kernels) =>
+          kernels.map((kernel) => this.#bind(kernel, buffers)),
+        );
+        [this.step, this.#report] = [step, report];
+        this.steer(objective?.values ?? []);
+        encode(encoder.beginComputePass(), setup, 1);
+      });
       return this;
     } catch (error) {
       this.destroy();
       throw error;
     }
+  }
+
+  /** The share of a safe submission that one step may take, as far as is known. */
+  get load() {
+    return this.step.reduce((sum, { work, allowance }) => sum + work / allowance, 0);
+  }
+
+  /** @param {number[]} values The objective's numbers, for every step that is submitted from now on. */
+  steer(values) {
+    this.context.write(this.buffers.parameters, Float32Array.from(values));
   }
 
   /**
@@ -69,63 +81,95 @@ export class Program {
   }
 
   /**
+   * Takes one step, in as many submissions as its load needs.
+   * @param {AbortSignal} [signal]
+   */
+  async advanceSafely(signal) {
+    if (this.load <= 1) {
+      await this.context.submit((encoder) => this.advance(encoder, 1));
+      return;
+    }
+    for (const call of this.step) {
+      const axis = call.counts.indexOf(Math.max(...call.counts));
+      const total = call.counts[axis];
+      for (let first = 0; first < total; ) {
+        signal?.throwIfAborted();
+        const fitting = call.canSplit ? Math.floor((total * call.allowance) / call.work) : total;
+        const count = Math.max(1, Math.min(fitting, total - first));
+        await this.#submitPiece(call, axis, first, count);
+        first += count;
+      }
+    }
+  }
+
+  /**
    * @param {GPUCommandEncoder} encoder
-   * @param {(buffer: GPUBuffer) => GPUBuffer} copyOut
+   * @param {(buffer: GPUBuffer) => void} copyOut
    */
   report(encoder, copyOut) {
     encode(encoder.beginComputePass(), this.#report, 1);
-    this.#copies = this.#copies.filter((copy) => this.context.buffers.has(copy));
-    for (const name of this.plan.readout) this.#copies.push(copyOut(this.buffers[name]));
+    for (const name of this.plan.readout) copyOut(this.buffers[name]);
+  }
+
+  /**
+   * Carries on from where the same run, in another shape, has got to. A buffer whose size depends
+   * on the shape holds nothing that a step leaves for the next.
+   * @param {Program} other
+   */
+  takeOver(other) {
+    return this.context.submit((encoder) => {
+      for (const [name, buffer] of Object.entries(this.buffers)) {
+        const source = other.buffers[name];
+        if (source.size === buffer.size) {
+          encoder.copyBufferToBuffer(source, 0, buffer, 0, buffer.size);
+        }
+      }
+    });
   }
 
   destroy() {
-    this.context.release(...Object.values(this.buffers), ...this.#copies);
+    this.context.release(...Object.values(this.buffers));
   }
 
   /**
-   * @param {Stage[]} stages
-   * @param {Record<string, string>} sources
+   * @param {Kernel} kernel
    * @param {Record<string, GPUBuffer>} buffers
-   * @returns {Promise<Call[]>}
+   * @returns {Call}
    */
-  async #compile(stages, sources, buffers) {
-    const calls = stages.map(async (stage) => {
-      if ("kernels" in stage) return this.#compileDispatch(stage, sources, buffers);
-      const times = evaluate(stage.times, this.sizes);
-      const once = times ? await this.#compile(stage.stages, sources, buffers) : [];
-      return Array.from({ length: times }, () => once).flat();
-    });
-    return (await Promise.all(calls)).flat();
-  }
-
-  /**
-   * @param {Dispatch} dispatch
-   * @param {Record<string, string>} sources
-   * @param {Record<string, GPUBuffer>} buffers
-   * @returns {Promise<Call>}
-   */
-  async #compileDispatch({ kernels, constants, bindings, groups, unroll }, sources, buffers) {
-    const { context, sizes } = this;
-    const counts = groups.map((count) => evaluate(count, sizes));
-    if (Math.max(...counts) > context.device.limits.maxComputeWorkgroupsPerDimension) {
-      throw new GpuRefusal(`This needs more workgroups than this GPU allows. ${TOO_LARGE}`);
-    }
-    const source = kernels.map((name) => sources[name]).join("\n");
-    const size = (/** @type {string} */ name) => evaluate(constants[name], sizes);
-    const code = specialise(source, size, evaluate(unroll, sizes));
-    const visibility = GPUShaderStage.COMPUTE;
-    const pipeline = await context.pipeline(
-      code,
-      bindings.map(([binding, type]) => ({ binding, visibility, buffer: { type } })),
-    );
-    const group = context.device.createBindGroup({
-      layout: pipeline.getBindGroupLayout(0),
-      entries: bindings.map(([binding, , name]) => ({
+  #bind(kernel, buffers) {
+    const group = this.context.device.createBindGroup({
+      layout: kernel.pipeline.getBindGroupLayout(0),
+      entries: kernel.bindings.map(([binding, , name]) => ({
         binding,
         resource: { buffer: buffers[name] },
       })),
     });
-    return { pipeline, group, counts };
+    return { ...kernel, group, allowance: this.context.firstAllowance };
+  }
+
+  /**
+   * Runs `count` of a call's workgroups along one axis, and learns how much this GPU can be given.
+   * @param {Call} call
+   * @param {number} axis
+   * @param {number} first
+   * @param {number} count
+   */
+  async #submitPiece(call, axis, first, count) {
+    const { context, buffers } = this;
+    const counts = call.counts.with(axis, count);
+    const began = performance.now();
+    context.write(buffers.first_group, new Uint32Array(3).with(axis, first));
+    const submitted = context.submit((encoder) =>
+      encode(encoder.beginComputePass(), [{ ...call, counts }], 1),
+    );
+    context.write(buffers.first_group, new Uint32Array(3));
+    await submitted;
+    const work = (call.work * count) / call.counts[axis];
+    // A small piece would time the wait, and not the GPU.
+    if (work < context.firstAllowance / 16) return;
+    await context.idle();
+    const allowance = (work * PIECE_MILLISECONDS) / Math.max(performance.now() - began, 1);
+    call.allowance = Math.max(allowance, context.firstAllowance / 4);
   }
 }
 

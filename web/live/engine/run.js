@@ -1,46 +1,54 @@
 // Drives a method: keeps the GPU's queue full, and turns what comes back into snapshots.
 
-import { unpad } from "./padding.js";
+import { GpuRefusal, SKIPPED } from "./context.js";
 import { evaluate } from "./plans.js";
+import { checkpointAfter, decode } from "./snapshot.js";
 
 /** @import { Program } from "./program.js" */
+/** @import { Begun, Job, Shapes } from "./shapes.js" */
+/** @import { Snapshot } from "./snapshot.js" */
 
-/**
- * @typedef {object} Snapshot
- * @property {number} step Steps so far, over all units.
- * @property {Float32Array} units K × M basis functions. A unit not yet begun is zero.
- * @property {Float32Array} filters K × M, what each unit multiplies a sample by.
- * @property {number} found Finished units.
- * @property {Uint32Array} iterations Each unit's steps, where units climb one at a time.
- * @property {Uint32Array} converged Likewise, 0 or 1 for each unit.
- * @property {boolean} done
- * @property {boolean} diverged A value has stopped being finite, and the run has ended.
- * @property {boolean} checkpoint Whether the step is on the log-spaced schedule.
- */
-
-// Well over the 100 ms that a readback takes in Firefox, and short enough for Stop to feel prompt.
-const QUEUED_MILLISECONDS = 240;
-const BATCHES_QUEUED = 6;
+// The work that is queued beyond two readbacks' worth. A slider must wait for all of it.
+const QUEUED_MILLISECONDS = { steered: 15, plain: 90 };
+const BATCHES_QUEUED = 3;
 const MOST_DISPATCHES_IN_A_BATCH = 4096;
-const CHECKPOINT_RATIO = 1.1;
-
-/** @param {number} step */
-export const checkpointAfter = (step) => Math.ceil(CHECKPOINT_RATIO * step);
+/** A shorter run would be over before a faster shape had been found. */
+const TRIALS_AFTER_MILLISECONDS = 400;
 
 export class Run {
+  /** Settles when the other shapes have been tried, if the run has lasted long enough for that. */
+  trials = Promise.resolve();
+  #shapes;
+  #job;
+  #begun;
   #program;
   #longest;
-  #destroyed = false;
-  #submitted = 0;
-  #finished = 0;
-  #nextCheckpoint = 1;
-  /** The steps that the GPU takes in QUEUED_MILLISECONDS, as far as is known. */
+  #abort;
+  /** @type {Set<GPUBuffer>} Those still on their way back. */
+  #copies = new Set();
+  #submitted = 1;
+  #finished = 1;
+  #nextCheckpoint;
+  /** The steps to keep queued, as far as is known. */
   #pace = 1;
+  /** The shortest wait for a readback: a few milliseconds in Chromium, and 100 in Firefox. */
+  #latency = Infinity;
 
-  /** @param {Program} program */
-  constructor(program) {
-    this.#program = program;
-    this.#longest = evaluate(program.plan.longest, program.sizes);
+  /**
+   * @param {Shapes} shapes
+   * @param {Job} job
+   * @param {Begun} begun
+   * @param {AbortController} abort Of the job's signal.
+   * @param {boolean} hasCheckpoints
+   */
+  constructor(shapes, job, begun, abort, hasCheckpoints) {
+    this.#shapes = shapes;
+    this.#job = job;
+    this.#begun = begun;
+    this.#abort = abort;
+    this.#program = begun.program;
+    this.#longest = evaluate(begun.program.plan.longest, begun.program.sizes);
+    this.#nextCheckpoint = hasCheckpoints ? checkpointAfter(1) : Infinity;
   }
 
   /**
@@ -48,91 +56,111 @@ export class Run {
    * @returns {AsyncGenerator<Snapshot, void>}
    */
   async *snapshots() {
-    /** @type {Promise<Snapshot[]>[]} */
-    const queue = [];
-    while (!this.#destroyed) {
+    const { signal } = this.#job;
+    const queue = [Promise.resolve([decode(this.#program, this.#begun.readout, true)])];
+    let trialsAt = performance.now() + TRIALS_AFTER_MILLISECONDS;
+    while (!signal.aborted) {
       while (this.#submitted < this.#longest && this.#wantsMore(queue.length)) {
-        queue.push(this.#submitBatch());
+        const batch = this.#submitBatch();
+        // A run that ends early leaves batches that nobody waits for.
+        batch.catch(() => {});
+        queue.push(batch);
+      }
+      if (performance.now() > trialsAt) {
+        trialsAt = Infinity;
+        this.trials = this.#improve().catch(() => {});
       }
       const batch = await queue.shift()?.catch((error) => {
-        if (!this.#destroyed) throw error;
+        if (!signal.aborted) throw error;
       });
       if (!batch) return;
       for (const snapshot of batch) {
-        if (this.#destroyed) return;
+        if (signal.aborted) return;
         yield snapshot;
         if (snapshot.done || snapshot.diverged) return;
       }
     }
   }
 
+  /** @param {number[]} values The objective's new numbers. */
+  steer(values) {
+    if (!this.#job.signal.aborted) this.#program.steer(values);
+  }
+
   destroy() {
-    this.#destroyed = true;
+    this.#abort.abort();
     this.#program.destroy();
+    this.#program.context.release(this.#job.inputs.starts, ...this.#copies);
+  }
+
+  async #improve() {
+    const faster = await this.#shapes.improveOn(this.#job, this.#begun);
+    if (!faster) return;
+    if (this.#job.signal.aborted) return faster.destroy();
+    const slower = this.#program;
+    const copied = faster.takeOver(slower);
+    this.#program = faster;
+    slower.destroy();
+    await copied;
   }
 
   /** @param {number} queued */
   #wantsMore(queued) {
+    if (this.#program.load > 1) return queued === 0;
     // Two at the least, so that the GPU has one to work on while the other is read back.
     return queued < 2 || (queued < BATCHES_QUEUED && this.#submitted - this.#finished < this.#pace);
   }
 
-  #submitBatch() {
+  async #submitBatch() {
     const program = this.#program;
-    const most = MOST_DISPATCHES_IN_A_BATCH / program.step.length;
+    const isHeavy = program.load > 1;
+    const most = isHeavy ? 1 : MOST_DISPATCHES_IN_A_BATCH / program.step.length;
     const steps = Math.ceil(Math.min(this.#pace / BATCHES_QUEUED, most));
-    const end = Math.min(this.#submitted + steps, this.#longest);
-    const backlog = end - this.#finished;
-    const began = performance.now();
+    const [start, end] = [this.#submitted, Math.min(this.#submitted + steps, this.#longest)];
+    const stops = this.#stopsUpTo(end);
+    const [backlog, began] = [end - this.#finished, performance.now()];
+    this.#submitted = end;
 
-    /** @type {boolean[]} */
-    const checkpoints = [];
-    const reading = program.context.submit((encoder, copyOut) => {
-      while (this.#submitted < end) {
-        const stop = Math.min(end, this.#nextCheckpoint);
-        program.advance(encoder, stop - this.#submitted);
-        program.report(encoder, copyOut);
-        this.#submitted = stop;
-        checkpoints.push(stop === this.#nextCheckpoint);
-        if (stop === this.#nextCheckpoint) this.#nextCheckpoint = checkpointAfter(stop);
-      }
+    if (isHeavy) await program.advanceSafely(this.#job.signal);
+    const read = await program.context.submit((encoder, copyOut) => {
+      stops.forEach(({ step }, index) => {
+        if (!isHeavy) program.advance(encoder, step - (stops[index - 1]?.step ?? start));
+        program.report(encoder, (buffer) => this.#copies.add(copyOut(buffer)));
+      });
     });
-    const batch = reading.then((read) => {
-      const measured = (backlog * QUEUED_MILLISECONDS) / (performance.now() - began);
-      this.#pace = Math.min(measured, 4 * BATCHES_QUEUED * backlog);
-      this.#finished = Math.max(this.#finished, end);
-      const each = program.plan.readout.length;
-      return checkpoints.map((checkpoint, index) =>
-        this.#decode(read.slice(index * each, (index + 1) * each), checkpoint),
-      );
+    for (const copy of this.#copies) {
+      if (!program.context.buffers.has(copy)) this.#copies.delete(copy);
+    }
+    this.#finished = Math.max(this.#finished, end);
+    this.#learnPace(backlog, performance.now() - began);
+    return stops.map(({ step, checkpoint }) => {
+      const snapshot = decode(program, read.splice(0, program.plan.readout.length), checkpoint);
+      if (snapshot.step === step || snapshot.done || snapshot.diverged) return snapshot;
+      throw new GpuRefusal(SKIPPED);
     });
-    // A run that ends early leaves batches that nobody waits for.
-    batch.catch(() => {});
-    return batch;
   }
 
   /**
-   * @param {ArrayBuffer[]} read The buffers progress, units and, where they differ, filters.
-   * @param {boolean} checkpoint
-   * @returns {Snapshot}
+   * The steps of a batch at which to take snapshots.
+   * @param {number} end
    */
-  #decode([progress, ...matrices], checkpoint) {
-    const { context, sizes } = this.#program;
-    const [units, filters = units] = matrices.map((bytes) =>
-      unpad(context, new Float32Array(bytes), sizes.K, sizes.M),
-    );
-    const [step, found, diverged] = new Uint32Array(progress);
-    const tallies = new Uint32Array(progress).subarray(4);
-    return {
-      step,
-      units,
-      filters,
-      found,
-      iterations: tallies.filter((_, index) => index % 2 === 0),
-      converged: tallies.filter((_, index) => index % 2 === 1),
-      done: found === sizes.K && !diverged,
-      diverged: diverged !== 0,
-      checkpoint,
-    };
+  #stopsUpTo(end) {
+    const stops = [];
+    while (this.#nextCheckpoint <= end) {
+      stops.push({ step: this.#nextCheckpoint, checkpoint: true });
+      this.#nextCheckpoint = checkpointAfter(this.#nextCheckpoint);
+    }
+    return stops.at(-1)?.step === end ? stops : [...stops, { step: end, checkpoint: false }];
+  }
+
+  /**
+   * @param {number} steps Those that were waiting when a batch was submitted, its own included.
+   * @param {number} milliseconds Until it came back.
+   */
+  #learnPace(steps, milliseconds) {
+    this.#latency = Math.min(this.#latency, milliseconds);
+    const queued = QUEUED_MILLISECONDS[this.#job.objective.values.length ? "steered" : "plain"];
+    const growth = (queued + 2 * this.#latency) / milliseconds;
+    this.#pace = steps * Math.min(growth, 8 * BATCHES_QUEUED);
   }
 }

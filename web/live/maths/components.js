@@ -1,7 +1,7 @@
 // The twin of principal_components in gaborlab/data/whitening.py.
 
-import { EigenvalueDecomposition, Matrix } from "ml-matrix";
-import { dot, rowsOf } from "../../shared/vectors.js";
+import { dot } from "../../shared/vectors.js";
+import { leadingEigenvectors } from "./eigen.js";
 import { normals, Stream } from "./random.js";
 
 /**
@@ -11,7 +11,34 @@ import { normals, Stream } from "./random.js";
  * @property {Float64Array} axes One in each row.
  */
 
-/** Sums for a covariance, taken a block of samples at a time so that a caller can stop between. */
+/**
+ * @typedef {object} Covariance
+ * @property {Float64Array} mean
+ * @property {Float64Array} matrix Its lower triangle.
+ * @property {number} rounding A variance below this share of the largest is rounding error.
+ */
+
+/**
+ * The top `count` components.
+ * @param {Covariance} covariance
+ * @param {number} count
+ * @param {(done: number) => Promise<void>} breathe
+ * @returns {Promise<PrincipalComponents>}
+ */
+export async function principalComponents({ mean, matrix, rounding }, count, breathe) {
+  const features = mean.length;
+  const pairs = await leadingEigenvectors(matrix, features, count, breathe);
+  const reference = normals(0, Stream.SIGNS, features);
+  const axes = new Float64Array(count * features);
+  pairs.forEach(({ vector }, row) => {
+    axes.set(dot(vector, reference) < 0 ? vector.map((value) => -value) : vector, row * features);
+  });
+  const least = rounding * pairs[0].value;
+  const variances = Float64Array.from(pairs, ({ value }) => (value > least ? value : 0));
+  return { mean, variances, axes };
+}
+
+/** Sums for a covariance on the CPU, taken a block at a time so that a caller can stop between. */
 export class Moments {
   count = 0;
   /** @type {Float64Array | undefined} The first sample: sums about it lose no digits to the mean. */
@@ -57,28 +84,17 @@ export class Moments {
     this.count += rows;
   }
 
-  /** @returns {PrincipalComponents} */
-  principalComponents() {
+  /** @returns {Covariance} */
+  covariance() {
     const { features, padded, count, products, origin } = this;
     const offset = this.sums.map((sum) => sum / count);
-    const covariance = new Matrix(features, features);
+    const matrix = new Float64Array(features ** 2);
     for (let i = 0; i < features; i++) {
       for (let j = 0; j <= i; j++) {
-        const value = products[i * padded + j] / count - offset[i] * offset[j];
-        covariance.set(i, j, value).set(j, i, value);
+        matrix[i * features + j] = products[i * padded + j] / count - offset[i] * offset[j];
       }
     }
-    const solved = new EigenvalueDecomposition(covariance, { assumeSymmetric: true });
-    const axes = Float64Array.from(solved.eigenvectorMatrix.transpose().flipColumns().to1DArray());
-    const reference = normals(0, Stream.SIGNS, features);
-    for (const axis of rowsOf(axes, features)) {
-      if (dot(axis, reference) < 0) axis.set(axis.map((value) => -value));
-    }
-    return {
-      mean: offset.map((value, i) => value + (origin?.[i] ?? 0)),
-      variances: Float64Array.from(solved.realEigenvalues).reverse(),
-      axes,
-    };
+    return { mean: offset.map((value, i) => value + (origin?.[i] ?? 0)), matrix, rounding: 0 };
   }
 }
 

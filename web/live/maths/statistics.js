@@ -11,6 +11,7 @@ const TAIL = 3;
  * @property {number} kurtosis Excess.
  * @property {number} objective E[G(u)].
  * @property {number} tailMass
+ * @property {number} peakShare The most that one patch has of the sum of |G(u) − G(0)|.
  * @property {Float64Array} density
  * @property {Float64Array} integrand Each bin's part of E[G(u)], for each unit of width.
  */
@@ -35,12 +36,17 @@ export function distributionOf(projections, G) {
   let fourths = 0;
   let total = 0;
   let inTails = 0;
+  let peak = 0;
+  let rewards = 0;
+  const atZero = G(0);
   for (let i = 0; i < count; i++) {
     const value = G(projections[i]);
     const standard = (projections[i] - mean) / sigma;
     const square = standard * standard;
     total += value;
     fourths += square * square;
+    peak = Math.max(peak, Math.abs(value - atZero));
+    rewards += Math.abs(value - atZero);
     if (square > TAIL * TAIL) inTails++;
     const bin = Math.floor(standard / BIN_WIDTH + BINS / 2);
     if (bin >= 0 && bin < BINS) {
@@ -49,22 +55,38 @@ export function distributionOf(projections, G) {
     }
   }
   const [kurtosis, objective, tailMass] = [fourths / count - 3, total / count, inTails / count];
-  return { sigma, kurtosis, objective, tailMass, density, integrand };
+  return {
+    sigma,
+    kurtosis,
+    objective,
+    tailMass,
+    peakShare: peak / rewards,
+    density,
+    integrand,
+  };
 }
 
 /**
- * E[G(u)] for a normal u, by a midpoint rule fine enough for kinks and jumps.
+ * E[G(u)] for a normal u, by a midpoint rule fine enough for kinks and jumps. It is NaN if G grows
+ * so fast that there is no such mean.
  * @param {(u: number) => number} G
  * @param {number} sigma
  */
 export function gaussianExpectation(G, sigma) {
   let total = 0;
   let mass = 0;
-  for (let i = -40_000; i < 40_000; i++) {
+  let size = 0;
+  let edge = 0;
+  for (let i = 0; i < 40_000; i++) {
     const u = (i + 0.5) / 4000;
     const density = Math.exp((-u * u) / 2);
-    total += density * G(sigma * u);
-    mass += density;
+    const [left, right] = [density * G(-sigma * u), density * G(sigma * u)];
+    // In pairs, so that an odd G comes to zero and not to a rounding error.
+    total += left + right;
+    mass += 2 * density;
+    edge = Math.abs(left) + Math.abs(right);
+    size += edge;
   }
-  return total / mass;
+  if (edge > 1e-6 * size) return NaN;
+  return Math.abs(total) > 1e-12 * size ? total / mass : 0;
 }

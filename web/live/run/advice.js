@@ -1,34 +1,106 @@
-// What has gone wrong with a run, and what to change.
+// What has gone wrong with a run, and a change that may put it right.
 
 import { count } from "../../shared/format.js";
+import { dot, norm, rowsOf } from "../../shared/vectors.js";
+import { AUTO } from "../settings/table.js";
+import { allMeasuresOf } from "./measurer.js";
 
-const UNITS_TO_JUDGE_BY = 2;
+/** @typedef {import("./live-run.js").Frame} Frame */
+/** @typedef {import("./live-run.js").LiveRun} LiveRun */
+/** @typedef {import("../settings/table.js").Settings} Settings */
+/** @typedef {{label: string, knobs?: Record<string, number | string>, contrast?: string}} Remedy */
+/** @typedef {{text: string, remedy?: Remedy}} Advice */
+
+/** The share of the units that must have a fault before it is worth a word. */
+const MANY = 0.1;
+/** Of a unit's objective. Under u^4, no patch gives a Gabor much over a twentieth. */
+const ONE_PATCH_RULES = 0.2;
+/** The |cos| between a unit and itself a tenth of the run earlier, below which it is on the move. */
+const SETTLED = 0.9;
 
 /**
- * @param {import("./live-run.js").LiveRun} run
- * @returns {string} empty if all is well
+ * @param {LiveRun} run
+ * @returns {Advice | undefined}
  */
-export function adviceFor({ state, failure, divergedBy, latest, settings }) {
-  const { method, knobs } = settings;
-  const usual = method.knobs.find(({ name }) => name === "rate")?.default;
-  const lowerRate =
-    usual &&
-    `lower the rate (try ${Number(Math.min(knobs.rate / 3, Number(usual)).toPrecision(1))})`;
-  if (state === "failed") return failure;
+export function adviceFor(run) {
+  const { state, failure, divergedBy, latest, settings } = run;
+  if (state === "failed") return { text: failure };
   if (state === "diverged") {
-    return (
-      `By step ${count(divergedBy)} the gradient had stopped being finite, so the run ended. ` +
-      `Use an expression that grows more slowly and has no pole${lowerRate ? `, or ${lowerRate}` : ""}.`
-    );
+    return {
+      text: `By step ${count(divergedBy)} the gradient had stopped being finite: G grows too fast, has a pole, or needs a lower rate.`,
+      remedy: calmerRate(settings) ?? usualObjective(settings),
+    };
   }
-  if (!latest || !method.oneAtATime) return "";
-  const spent = latest.converged.subarray(0, latest.found).filter((converged) => !converged).length;
-  if (spent < Math.min(UNITS_TO_JUDGE_BY, knobs.units) || spent < latest.found / 4) return "";
-  const remedies = lowerRate
-    ? `If the climbing tile flickers, ${lowerRate}; if it creeps, raise the rate or the budget.`
-    : "Raise the budget, or try a smoother contrast.";
-  return (
-    `${spent} of ${latest.found} units used the whole budget of ${count(knobs.steps)} steps ` +
-    `without converging. ${remedies} Where G′ jumps, as for abs(u), raise the tolerance.`
+  if (!latest || (run.isUnderWay && run.isSteered)) return undefined;
+  return settings.method.oneAtATime
+    ? (unconverged(run, latest) ?? locked(run, latest))
+    : (locked(run, latest) ?? restless(run, latest));
+}
+
+/** @type {(run: LiveRun, frame: Frame) => Advice | undefined} */
+function unconverged({ settings, unitCount }, { converged, found }) {
+  const spent = converged.subarray(0, found).filter((has) => !has).length;
+  if (spent < Math.min(2, unitCount) || spent < (MANY / 2) * found) return undefined;
+  return {
+    text: `${spent} of ${found} units did not converge in ${count(settings.knobs.steps)} steps.`,
+    remedy: automaticRate(settings) ?? more("steps", settings),
+  };
+}
+
+/** @type {(run: LiveRun, frame: Frame) => Advice | undefined} */
+function locked(run, frame) {
+  const all = allMeasuresOf(run, frame);
+  if (run.isUnderWay || !run.hasObjective || all.some((unit) => !unit.distribution)) return;
+  const ruled = all.filter(({ distribution }) => Number(distribution?.peakShare) > ONE_PATCH_RULES);
+  if (ruled.length <= MANY * all.length) return undefined;
+  return {
+    text: `${ruled.length} of ${all.length} units have locked onto single patches, which G rewards too much.`,
+    remedy: more("patches", run.settings) ?? usualObjective(run.settings),
+  };
+}
+
+/** @type {(run: LiveRun, frame: Frame) => Advice | undefined} */
+function restless({ state, frames, dims, passSteps, settings }, frame) {
+  const earlier = frames.findLast(({ step }) => step <= frame.step - passSteps / 10);
+  if (state !== "finished" || !earlier || earlier.step <= frame.step - passSteps) return undefined;
+  const [now, before] = [rowsOf(frame.units, dims), rowsOf(earlier.units, dims)];
+  const moving = now.filter(
+    (unit, i) => Math.abs(dot(unit, before[i])) < SETTLED * norm(unit) * norm(before[i]),
   );
+  if (moving.length <= MANY * now.length) return undefined;
+  return {
+    text: `${moving.length} of ${now.length} units had not settled by the end.`,
+    remedy: calmerRate(settings) ?? more("steps", settings),
+  };
+}
+
+/** @type {(settings: Settings, name: string) => import("../settings/table.js").Knob | undefined} */
+const knobOf = ({ method }, name) => method.knobs.find((knob) => knob.name === name);
+
+/** @type {(settings: Settings) => Remedy | undefined} */
+function automaticRate(settings) {
+  if (!knobOf(settings, "rate")?.canBeAuto || settings.knobs.rate === AUTO) return undefined;
+  return { label: "Let the rate set itself", knobs: { rate: AUTO } };
+}
+
+/** @type {(settings: Settings) => Remedy | undefined} */
+function calmerRate(settings) {
+  const [knob, { rate }] = [knobOf(settings, "rate"), settings.knobs];
+  if (!knob || knob.canBeAuto) return automaticRate(settings);
+  const lower = Number(Math.min(Number(rate) / 3, Number(knob.default)).toPrecision(1));
+  return { label: `Run at rate ${lower}`, knobs: { rate: lower } };
+}
+
+/** @type {(name: string, settings: Settings) => Remedy | undefined} */
+function more(name, settings) {
+  const now = Number(settings.knobs[name]);
+  const raised = Math.min(10 * now, knobOf(settings, name)?.high ?? 0);
+  if (raised <= now) return undefined;
+  return { label: `Run with ${count(raised)} ${name}`, knobs: { [name]: raised } };
+}
+
+/** @type {(settings: Settings) => Remedy | undefined} */
+function usualObjective({ method, contrast }) {
+  if (contrast === method.contrast) return undefined;
+  return { label: `Run ${method.contrast}`, contrast: method.contrast };
 }

@@ -1,10 +1,15 @@
 // What the GPU does for a gradient pursuit, done on the CPU.
 
 import { multiplyRows, rowsOf } from "../../shared/vectors.js";
-import { checkpointAfter } from "../engine/run.js";
+import { checkpointAfter } from "../engine/snapshot.js";
+import { Moments } from "../maths/components.js";
+import { drawPatches, featuresOf } from "../maths/patches.js";
 import { GradientPursuit } from "../maths/pursuit.js";
 
-const ROWS_AT_ONCE = 512;
+/** @typedef {import("../engine/index.js").Breathe} Breathe */
+/** @typedef {import("../maths/patches.js").Sample} Sample */
+
+const ROWS_AT_ONCE = 256;
 
 /** Rows of z in memory, with the methods of the GPU's `Samples`. */
 export class CpuSamples {
@@ -27,30 +32,49 @@ export class CpuSamples {
 }
 
 /**
- * @param {Float32Array} patches
- * @param {import("../maths/space.js").Space} space
- * @param {(done: number) => Promise<void>} breathe
+ * @param {Sample} sample
+ * @param {Breathe} breathe
  */
-export async function project(patches, { mean, whitening }, breathe) {
+export async function covarianceOf(sample, breathe) {
+  const moments = new Moments(featuresOf(sample.grid.shape));
+  for await (const { patches } of blocksOf(sample, breathe)) moments.add(patches);
+  return moments.covariance();
+}
+
+/**
+ * @param {Sample} sample
+ * @param {import("../maths/space.js").Space} space
+ * @param {Breathe} breathe
+ */
+export async function project(sample, { mean, whitening }, breathe) {
   const features = mean.length;
   const dims = whitening.length / features;
-  const z = new Float32Array((patches.length / features) * dims);
-  for (let start = 0; start < patches.length; start += ROWS_AT_ONCE * features) {
-    const block = patches.slice(start, start + ROWS_AT_ONCE * features);
-    for (const patch of rowsOf(block, features)) {
+  const z = new Float32Array(sample.count * dims);
+  for await (const { first, patches } of blocksOf(sample, breathe)) {
+    for (const patch of rowsOf(patches, features)) {
       for (let i = 0; i < features; i++) patch[i] -= mean[i];
     }
-    z.set(multiplyRows(block, whitening, features), (start / features) * dims);
-    await breathe(start / patches.length);
+    z.set(multiplyRows(patches, whitening, features), first * dims);
   }
   return new CpuSamples(z, dims);
+}
+
+/**
+ * @param {Sample} sample
+ * @param {Breathe} breathe
+ */
+async function* blocksOf({ grid, seed, count }, breathe) {
+  for (let first = 0; first < count; first += ROWS_AT_ONCE) {
+    await breathe(first / count);
+    yield { first, patches: drawPatches(grid, seed, first, Math.min(first + ROWS_AT_ONCE, count)) };
+  }
 }
 
 /**
  * @param {CpuSamples} z
  * @param {Float32Array} starts
  * @param {(u: number) => number} dG
- * @param {import("../settings/table.js").Knobs} knobs
+ * @param {ConstructorParameters<typeof GradientPursuit>[4]} knobs
  * @param {import("./pacing.js").Pacer} pacer
  * @returns {Generator<import("../engine/index.js").Snapshot>}
  */

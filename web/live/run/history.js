@@ -1,6 +1,9 @@
 import { dot, rowsOf } from "../../shared/vectors.js";
 
-/** @typedef {import("./trainer.js").Frame} Frame */
+/** @typedef {import("./live-run.js").Frame} Frame */
+
+/** Only steering makes so many. */
+const MOST_FRAMES = 400;
 
 /** A run's checkpoints, followed by its latest frame if that is not one of them. */
 export class History {
@@ -23,12 +26,14 @@ export class History {
     const previous = this.frames.at(-1);
     if (previous && this.#flipsSigns) this.#carrySigns(previous, frame);
     if (previous && !previous.checkpoint) this.frames.pop();
+    if (this.frames.length >= MOST_FRAMES) this.frames = this.frames.filter((_, i) => i % 2 === 0);
     this.frames.push(frame);
   }
 
   /**
    * A unit that is still learning takes the sign of its past, so that it does not flicker.
-   * One that has finished keeps its own, which an odd G depends on, and its past gives way.
+   * One that has finished keeps its own, which an odd G depends on, and its past gives way,
+   * unless it has finished before: steering must not turn it over.
    * @param {Frame} previous
    * @param {Frame} frame
    */
@@ -36,7 +41,8 @@ export class History {
     const before = rowsOf(previous.units, this.#dims);
     rowsOf(frame.units, this.#dims).forEach((vector, unit) => {
       if (dot(vector, before[unit]) >= 0) return;
-      for (const { units, filters } of unit < frame.found ? this.frames : [frame]) {
+      const hasJustFinished = unit < frame.found && !frame.isSteered;
+      for (const { units, filters } of hasJustFinished ? this.frames : [frame]) {
         for (const matrix of new Set([units, filters])) {
           for (let i = unit * this.#dims; i < (unit + 1) * this.#dims; i++) matrix[i] *= -1;
         }

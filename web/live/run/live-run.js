@@ -1,17 +1,26 @@
-// One run, as the page knows it: what the worker has reported, and the measures of its units.
+// One run, as the page knows it. Steering adds passes to it, each from the units that the last left.
 
 import { transfer } from "comlink";
-import { objectiveFunctions } from "../editor/functions.js";
+import { featuresOf } from "../maths/patches.js";
 import { toPixels } from "../maths/space.js";
+import { shapeOf } from "../settings/table.js";
 import { History } from "./history.js";
 
-/** @typedef {import("./trainer.js").Frame} Frame */
-/** @typedef {import("./trainer.js").Measures} Measures */
+/** @typedef {import("../editor/functions.js").Objective} Objective */
 /** @typedef {import("comlink").Remote<import("./trainer.js").Trainer>} RemoteTrainer */
 
-/** A request costs Firefox 100 ms whatever its size, and holds up the run while it is answered. */
-const PROJECTIONS_AT_ONCE = 1_000_000;
-const MOST_UNITS_AT_ONCE = 16;
+/**
+ * A stretch of a run with one objective, in which a unit that has finished stays as it is.
+ * @typedef {{objective: Objective}} Leg
+ */
+
+/**
+ * A snapshot whose `step` counts all passes.
+ * @typedef {import("./trainer.js").Snapshot & {seconds: number, leg: Leg, isSteered: boolean}} Frame
+ */
+
+/** While a slider is dragged, the least time between two frames that the history keeps. */
+const STEERED_CHECKPOINT_MILLISECONDS = 400;
 
 export class LiveRun {
   /** @type {"preparing" | "running" | "finished" | "stopped" | "diverged" | "failed"} */
@@ -20,38 +29,42 @@ export class LiveRun {
   stage = { stage: "Starting", done: 0 };
   failure = "";
   divergedBy = 0;
+  /** The steps of the latest pass. */
+  passSteps = 0;
+  isSteered = false;
   /** @type {import("./trainer.js").Adapter | undefined} Known once the data are prepared. */
   adapter;
   /** @type {import("../maths/space.js").Space | null} */
   space = null;
-  /** @type {Measures[]} Of the units that will not move again, in order. */
-  measures = [];
-  isMeasuring = false;
   #history;
   #trainer;
-  #port;
   #onChange;
+  /** @type {Leg} */
+  #leg;
+  /** @type {MessagePort | undefined} */
+  #port;
+  /** @type {Frame | undefined} Where the latest pass began, if it is not the first. */
+  #origin;
+  /** Whether the objective changed during this pass, which some units have then not followed. */
+  #needsAnotherPass = false;
+  #keptAt = 0;
 
   /**
    * @param {RemoteTrainer} trainer
    * @param {import("../settings/table.js").Settings} settings
-   * @param {import("../editor/functions.js").Objective} objective
-   * @param {number} patchSize
+   * @param {Objective} objective
    * @param {() => void} onChange
    */
-  constructor(trainer, settings, objective, patchSize, onChange) {
+  constructor(trainer, settings, objective, onChange) {
     this.settings = settings;
-    this.G = objectiveFunctions(objective).G;
-    this.patchSize = patchSize;
-    this.dims = settings.knobs.dims ?? patchSize ** 2;
+    this.shape = shapeOf(settings.knobs);
+    this.dims = settings.knobs.dims ?? featuresOf(this.shape);
     this.unitCount = settings.knobs.units ?? this.dims;
     this.#history = new History(this.dims, settings.method.flipsSigns);
     this.#trainer = trainer;
     this.#onChange = onChange;
-    const { port1, port2 } = new MessageChannel();
-    this.#port = port1;
-    port1.onmessage = ({ data }) => this.#receive(data);
-    trainer.start(settings, objective, transfer(port2, [port2]));
+    this.#leg = { objective };
+    this.#beginPass();
   }
 
   get frames() {
@@ -71,10 +84,33 @@ export class LiveRun {
     return "dims" in this.settings.knobs;
   }
 
-  /** How many of the first units will not move again. */
-  get settledCount() {
-    if (!this.latest) return 0;
-    return this.isUnderWay || this.settings.method.oneAtATime ? this.latest.found : this.unitCount;
+  /**
+   * How many of a frame's first units are there to be judged. A pursuit's climber is not.
+   * @param {Frame} frame
+   */
+  countIn(frame) {
+    if (!this.settings.method.oneAtATime) return this.unitCount;
+    const waiting = frame.units.subarray(frame.units.length - this.dims);
+    return frame.isSteered && waiting.some(Boolean) ? this.unitCount : frame.found;
+  }
+
+  /**
+   * The units carry on from where they are.
+   * @param {Objective} objective
+   * @param {string} contrast Its text, as it stands in the editor.
+   */
+  steer(objective, contrast) {
+    const hasSameShader = objective.steerable.wgsl === this.#leg.objective.steerable.wgsl;
+    this.settings = { ...this.settings, contrast };
+    this.#leg = { objective };
+    this.isSteered = true;
+    if (this.isUnderWay && hasSameShader) {
+      this.#trainer.steer(objective);
+      this.#needsAnotherPass = true;
+    } else {
+      this.#beginPass();
+    }
+    this.#onChange();
   }
 
   togglePause() {
@@ -84,15 +120,11 @@ export class LiveRun {
     this.#onChange();
   }
 
+  /** It ends at once, even if the worker is waiting for the network or the GPU. */
   stop() {
+    if (!this.isUnderWay) return;
     this.#trainer.stop();
-  }
-
-  /** To be called before another run starts: the worker can measure only its latest. */
-  abandon() {
-    this.#port.close();
-    this.isMeasuring = false;
-    this.#onChange = () => {};
+    this.#end(this.latest?.done && !this.#needsAnotherPass ? "finished" : "stopped");
   }
 
   /**
@@ -105,17 +137,19 @@ export class LiveRun {
     return toPixels(this.space, vectors.slice(from * this.dims, to * this.dims), view);
   }
 
-  /**
-   * Measures units `from` up to `to` of a frame. None come back once the data have gone, as they
-   * have with a lost device.
-   * @param {Frame} frame
-   * @param {number} from
-   * @param {number} to
-   * @returns {Promise<Measures[]>}
-   */
-  measure(frame, from, to) {
-    const filters = frame.filters.slice(from * this.dims, to * this.dims);
-    return this.#trainer.measure(filters, this.tiles(frame, "basis", from, to)).catch(() => []);
+  #beginPass() {
+    const { port1, port2 } = new MessageChannel();
+    this.#port?.close();
+    this.#port = port1;
+    port1.onmessage = ({ data }) => port1 === this.#port && this.#receive(data);
+    this.#origin = this.latest;
+    this.#leg = { ...this.#leg };
+    this.#needsAnotherPass = false;
+    this.state = this.#origin ? "running" : "preparing";
+    [this.failure, this.divergedBy, this.passSteps] = ["", 0, 0];
+    const units = this.#origin?.filters ?? null;
+    this.#trainer.start(this.settings, this.#leg.objective, units, transfer(port2, [port2]));
+    if (this.paused) this.#trainer.pause();
   }
 
   /** @param {import("./trainer.js").Report} report */
@@ -125,42 +159,58 @@ export class LiveRun {
     } else if (report.kind === "prepared") {
       ({ space: this.space, adapter: this.adapter } = report);
       this.state = "running";
-    } else if (report.kind === "ended") {
-      this.failure = report.failure ?? "";
-      this.state = this.#outcome();
-      this.paused = false;
-      this.#port.close();
-    } else if (report.frame.diverged) {
-      this.divergedBy = report.frame.step;
+    } else if (report.kind === "snapshot") {
+      this.#add(report.snapshot, report.seconds);
+    } else if (report.failure) {
+      this.failure = report.failure;
+      this.#end("failed");
+    } else if (this.#needsAnotherPass) {
+      this.#beginPass();
     } else {
-      this.#history.add(report.frame);
+      this.#end(this.divergedBy ? "diverged" : this.latest?.done ? "finished" : "stopped");
     }
     this.#onChange();
-    if (!this.isMeasuring) this.#measureSettledUnits();
   }
 
-  #outcome() {
-    if (this.failure) return "failed";
-    if (this.divergedBy) return "diverged";
-    return this.latest?.done ? "finished" : "stopped";
-  }
-
-  async #measureSettledUnits() {
-    const fitting = Math.ceil(PROJECTIONS_AT_ONCE / (this.settings.knobs.patches ?? 1));
-    const batch = Math.min(fitting, MOST_UNITS_AT_ONCE);
-    this.isMeasuring = true;
-    while (this.isMeasuring && this.latest && this.measures.length < this.settledCount) {
-      const from = this.measures.length;
-      const measured = await this.measure(
-        this.latest,
-        from,
-        Math.min(from + batch, this.settledCount),
-      );
-      if (!measured.length) break;
-      this.measures.push(...measured);
-      this.#onChange();
+  /**
+   * @param {import("./trainer.js").Snapshot} snapshot
+   * @param {number} seconds
+   */
+  #add(snapshot, seconds) {
+    const origin = this.#origin;
+    const step = snapshot.step + (origin?.step ?? 0);
+    this.passSteps = snapshot.step;
+    if (snapshot.diverged) {
+      this.divergedBy = step;
+      return;
     }
-    this.isMeasuring = false;
+    let { checkpoint } = snapshot;
+    if (origin) {
+      if (this.settings.method.oneAtATime && !snapshot.done) {
+        // The units after the climber wait where they were.
+        const waiting = (snapshot.found + 1) * this.dims;
+        snapshot.units.set(origin.units.subarray(waiting), waiting);
+      }
+      const now = performance.now();
+      checkpoint = now - this.#keptAt > STEERED_CHECKPOINT_MILLISECONDS;
+      if (checkpoint) this.#keptAt = now;
+    }
+    this.#history.add({
+      ...snapshot,
+      step,
+      checkpoint,
+      seconds: seconds + (origin?.seconds ?? 0),
+      leg: this.#leg,
+      isSteered: !!origin,
+    });
+  }
+
+  /** @param {LiveRun["state"]} state */
+  #end(state) {
+    this.state = state;
+    this.paused = false;
+    this.#port?.close();
+    this.#port = undefined;
     this.#onChange();
   }
 }

@@ -1,6 +1,6 @@
 // Lets long work in the worker be paused and stopped.
 
-const SLICE_MILLISECONDS = 30;
+const SLICE_MILLISECONDS = 12;
 
 /** The controls of one run, and a clock that stands still while it is paused. */
 export class Pacer {

@@ -1,16 +1,18 @@
 // From a data set's name to the data that a method assumes.
 
-import { fetchComponents, fetchImages } from "../data/bundles.js";
-import { Moments } from "../maths/components.js";
-import { drawPatches, patchGrid } from "../maths/patches.js";
+import { Bundles } from "../data/bundles.js";
+import { readPictures } from "../data/pictures.js";
+import { principalComponents } from "../maths/components.js";
+import { drawPatches, featuresOf, patchGrid } from "../maths/patches.js";
 import { spaceOf } from "../maths/space.js";
 import { whitenSpectrum } from "../maths/spectral.js";
-import { OWN_PICTURES } from "../settings/table.js";
-import { CpuSamples, project } from "./cpu.js";
+import { dataKeyOf, shapeOf } from "../settings/table.js";
+import * as cpu from "./cpu.js";
 
 /** @typedef {import("../engine/index.js").Gpu} Gpu */
 /** @typedef {import("../engine/index.js").Samples} Samples */
 /** @typedef {import("../maths/patches.js").ImageSet} ImageSet */
+/** @typedef {import("../maths/patches.js").PatchShape} PatchShape */
 /** @typedef {import("../settings/table.js").Settings} Settings */
 
 /**
@@ -20,13 +22,13 @@ import { CpuSamples, project } from "./cpu.js";
 
 /**
  * @typedef {object} Prepared
- * @property {Parameters<Gpu["start"]>[0]["data"] | CpuSamples} data What the method's steps read.
- * @property {Samples | CpuSamples} samples Rows in the method's space, for measuring its units.
+ * @property {import("../engine/index.js").Data | cpu.CpuSamples} data What the method's steps read.
+ * @property {Samples | cpu.CpuSamples} samples Rows in the method's space, for measuring its units.
  * @property {import("../maths/space.js").Space | null} space Null where the method works in pixels.
  */
 
-const PATCHES_AT_ONCE = 256;
-const PATCHES_FOR_MEASURES = 20_000;
+/** 20,000 patches of 16 × 16. */
+const VALUES_FOR_MEASURES = 5_120_000;
 
 /**
  * The last value of one stage, so that consecutive runs share what they can.
@@ -42,33 +44,43 @@ class Last {
     this.#release = release;
   }
 
+  /** @param {unknown[]} key */
+  find(key) {
+    const kept = this.#kept;
+    return kept && key.every((part, i) => part === kept.key[i]) ? kept.value : null;
+  }
+
   /**
    * @param {unknown[]} key
    * @param {() => Promise<Value>} make
    */
   async reuse(key, make) {
-    const kept = this.#kept;
-    if (kept && key.every((part, i) => part === kept.key[i])) return kept.value;
+    const found = this.find(key);
+    if (found) return found;
+    if (this.#kept) this.#release?.(this.#kept.value);
     this.#kept = null;
-    if (kept) this.#release?.(kept.value);
-    this.#kept = { key, value: await make() };
-    return this.#kept.value;
+    const value = await make();
+    this.#kept = { key, value };
+    return value;
   }
 }
 
 export class Preparer {
-  /** @type {ImageSet | null} */
-  ownPictures = null;
   #table;
-  #page;
-  /** @type {Map<string, Promise<ImageSet>>} */
-  #fetched = new Map();
-  /** @type {Last<import("../maths/components.js").PrincipalComponents>} */
-  #components = new Last();
+  #bundles;
+  /** @type {Map<string, File[]>} Each set of the visitor's pictures, by its name in the menu. */
+  #files = new Map();
+  /** @type {Last<Awaited<ReturnType<typeof readPictures>>>} */
+  #pictures = new Last();
   /** @type {Last<ImageSet>} */
   #filtered = new Last();
+  /** @type {Last<import("../maths/components.js").Covariance>} */
+  #covariance = new Last();
   /** @type {Last<Prepared>} */
-  #prepared = new Last(({ data }) => data.destroy());
+  #prepared = new Last(({ data, samples }) => {
+    data.destroy();
+    samples.destroy();
+  });
 
   /**
    * @param {import("../settings/table.js").Table} table
@@ -76,19 +88,39 @@ export class Preparer {
    */
   constructor(table, page) {
     this.#table = table;
-    this.#page = page;
+    this.#bundles = new Bundles(page);
   }
 
   /**
-   * Fetches a data set once, however often it is asked for.
    * @param {string} name
+   * @param {File[]} files
+   * @param {PatchShape} shape
    */
-  images(name) {
-    if (name === OWN_PICTURES) return Promise.resolve(/** @type {ImageSet} */ (this.ownPictures));
-    const images = this.#fetched.get(name) ?? fetchImages(this.#dataSet(name), this.#page);
-    this.#fetched.set(name, images);
-    images.catch(() => this.#fetched.delete(name));
+  addPictures(name, files, shape) {
+    this.#files.set(name, files);
+    return this.#read(files, shape);
+  }
+
+  /**
+   * @param {string} name
+   * @param {PatchShape} shape
+   * @param {(done: number) => Promise<void>} breathe
+   */
+  async images(name, shape, breathe) {
+    const dataSet = this.#dataSet(name);
+    if (dataSet) return this.#bundles.images(dataSet, shape.channels, breathe);
+    const { images, leftOut } = await this.#read(this.#files.get(name) ?? [], shape);
+    if (!images.shapes.length) throw new RangeError(`No picture can be used: ${leftOut[0]}.`);
     return images;
+  }
+
+  /**
+   * What `prepare` last returned, if it suits these settings.
+   * @param {Settings} settings
+   * @param {Gpu | null} gpu
+   */
+  find(settings, gpu) {
+    return this.#prepared.find([gpu, dataKeyOf(settings)]);
   }
 
   /**
@@ -97,116 +129,85 @@ export class Preparer {
    * @param {Gpu | null} gpu
    * @param {Stage} stage
    */
-  async prepare(settings, gpu, stage) {
-    await stage("Loading the images")(0);
-    const original = await this.images(settings.images);
-    const worksInPixels = !("dims" in settings.knobs);
-    // As on the command line: a camera's blur and noise would otherwise cost Gabors.
-    const needsFilter = worksInPixels || settings.images === OWN_PICTURES;
-    const images = needsFilter ? await this.#spectrallyWhitened(original, stage) : original;
-    const { patches, seed, dims, floor, whiten } = settings.knobs;
-    return this.#prepared.reuse([gpu, images, patches, seed, dims, floor, whiten], () =>
-      gpu && worksInPixels
-        ? this.#inPixels(images, seed, gpu, stage)
-        : this.#inComponents(images, settings, gpu, stage),
-    );
+  prepare(settings, gpu, stage) {
+    return this.#prepared.reuse([gpu, dataKeyOf(settings)], async () => {
+      const { images: name, knobs } = settings;
+      const [shape, { seed }] = [shapeOf(knobs), knobs];
+      let images = await this.images(name, shape, stage("Loading the images"));
+      const worksInPixels = knobs.dims === undefined;
+      // As on the command line: a camera's blur and noise would otherwise cost Gabors.
+      if ((worksInPixels || this.#files.has(name)) && !images.spectrallyWhitened) {
+        images = await this.#filtered.reuse([name, shape.channels, images.shapes.length], () =>
+          whitenSpectrum(images, stage("Whitening the images")),
+        );
+      }
+      const grid = patchGrid(images, shape.side);
+      if (gpu && worksInPixels) return inPixels(grid, seed, gpu);
+
+      const sample = { grid, seed, count: knobs.patches };
+      const space = spaceOf(await this.#components(settings, sample, gpu, stage), knobs);
+      const z = await (gpu ?? cpu).project(sample, space, stage("Projecting the patches"));
+      return { data: z, samples: z, space };
+    });
   }
 
   /**
-   * @param {ImageSet} images
    * @param {Settings} settings
+   * @param {import("../maths/patches.js").Sample} sample
    * @param {Gpu | null} gpu
    * @param {Stage} stage
-   * @returns {Promise<Prepared>}
    */
-  async #inComponents(images, { images: name, knobs }, gpu, stage) {
-    const features = this.#table.patchSize ** 2;
-    const patches = await this.#sample(images, knobs.patches, knobs.seed, stage);
-    const components = await this.#components.reuse(
-      [images, knobs.patches, knobs.seed],
-      async () => {
-        const shipped =
-          name !== OWN_PICTURES &&
-          (await fetchComponents(this.#dataSet(name), this.#page, knobs, features));
-        return (
-          shipped ||
-          principalComponents(patches, features, stage("Finding the principal components"))
-        );
-      },
+  async #components({ images, knobs }, sample, gpu, stage) {
+    const { grid, seed, count } = sample;
+    const [dataSet, { shape }] = [this.#dataSet(images), grid];
+    const shipped =
+      dataSet &&
+      (await this.#bundles.components(
+        dataSet,
+        { shape, seed, count },
+        stage("Loading the images"),
+      ));
+    if (shipped) return shipped;
+    const covariance = await this.#covariance.reuse(
+      [images, shape.side, shape.channels, seed, count],
+      () => (gpu ?? cpu).covarianceOf(sample, stage("Measuring the patches' covariance")),
     );
-    const space = spaceOf(components, knobs);
-    const breathe = stage("Projecting the patches");
-    await breathe(0);
-    const z = await (gpu
-      ? gpu.project(patches, space.mean, space.whitening)
-      : project(patches, space, breathe));
-    return { data: z, samples: z, space };
+    return principalComponents(covariance, knobs.dims, stage("Finding the principal components"));
   }
 
   /**
-   * @param {ImageSet} images
-   * @param {Stage} stage
+   * @param {File[]} files
+   * @param {PatchShape} shape
    */
-  async #spectrallyWhitened(images, stage) {
-    if (images.spectrallyWhitened) return images;
-    return this.#filtered.reuse([images], () =>
-      whitenSpectrum(images, stage("Whitening the images")),
+  #read(files, shape) {
+    return this.#pictures.reuse([files, shape.side, shape.channels], () =>
+      readPictures(files, shape, this.#table.shorterSide),
     );
-  }
-
-  /**
-   * Sparse coding cuts fresh patches at every step, from spectrally whitened images.
-   * @param {ImageSet} images
-   * @param {number} seed
-   * @param {Gpu} gpu
-   * @param {Stage} stage
-   * @returns {Promise<Prepared>}
-   */
-  async #inPixels(images, seed, gpu, stage) {
-    const size = this.#table.patchSize;
-    const patches = await this.#sample(images, PATCHES_FOR_MEASURES, seed, stage);
-    const { pixels, ends, corners, widths, columns } = patchGrid(images, size);
-    const grid = Uint32Array.from(
-      [...ends].flatMap((end, i) => [end, corners[i], widths[i], columns[i]]),
-    );
-    const data = await gpu.images(/** @type {Float32Array} */ (pixels), grid, size);
-    return { data, samples: new CpuSamples(patches, size ** 2), space: null };
-  }
-
-  /**
-   * @param {ImageSet} images
-   * @param {number} count
-   * @param {number} seed
-   * @param {Stage} stage
-   */
-  async #sample(images, count, seed, stage) {
-    const breathe = stage("Cutting patches");
-    const grid = patchGrid(images, this.#table.patchSize);
-    const patches = new Float32Array(count * grid.size ** 2);
-    for (let start = 0; start < count; start += PATCHES_AT_ONCE) {
-      const stop = Math.min(start + PATCHES_AT_ONCE, count);
-      patches.set(drawPatches(grid, seed, start, stop), start * grid.size ** 2);
-      await breathe(stop / count);
-    }
-    return patches;
   }
 
   /** @param {string} name */
   #dataSet(name) {
-    return this.#table.dataSets.filter((dataSet) => dataSet.name === name)[0];
+    return this.#table.dataSets.find((dataSet) => dataSet.name === name);
   }
 }
 
 /**
- * @param {Float32Array} patches
- * @param {number} features
- * @param {(done: number) => Promise<void>} breathe
+ * Sparse coding cuts fresh patches at every step.
+ * @param {import("../maths/patches.js").PatchGrid} grid
+ * @param {number} seed
+ * @param {Gpu} gpu
+ * @returns {Promise<Prepared>}
  */
-async function principalComponents(patches, features, breathe) {
-  const moments = new Moments(features);
-  for (let start = 0; start < patches.length; start += PATCHES_AT_ONCE * features) {
-    moments.add(patches.subarray(start, start + PATCHES_AT_ONCE * features));
-    await breathe(start / patches.length);
-  }
-  return moments.principalComponents();
+async function inPixels(grid, seed, gpu) {
+  const { pixels, shape, ends, corners, widths, columns } = grid;
+  const table = Uint32Array.from(
+    [...ends].flatMap((end, i) => [end, corners[i], widths[i], columns[i]]),
+  );
+  const data = await gpu.images(/** @type {Float32Array} */ (pixels), table, shape);
+  const patches = drawPatches(grid, seed, 0, Math.floor(VALUES_FOR_MEASURES / featuresOf(shape)));
+  const samples = await gpu.samples(patches, data.dims).catch((error) => {
+    data.destroy();
+    throw error;
+  });
+  return { data, samples, space: null };
 }

@@ -1,10 +1,9 @@
-import { fitGabor } from "../../shared/gabor.js";
-import { rowsOf } from "../../shared/vectors.js";
-import { readPictures } from "../data/pictures.js";
+import { transfer } from "comlink";
+import { norm, rowsOf } from "../../shared/vectors.js";
 import { objectiveFunctions } from "../editor/functions.js";
 import { openGpu } from "../engine/index.js";
 import { randomDirections } from "../maths/random.js";
-import { distributionOf } from "../maths/statistics.js";
+import { numbersOf, shapeOf } from "../settings/table.js";
 import { CpuSamples, pursue } from "./cpu.js";
 import { Pacer } from "./pacing.js";
 import { Preparer } from "./preparation.js";
@@ -14,29 +13,32 @@ import { Preparer } from "./preparation.js";
 /** @typedef {import("../settings/table.js").Settings} Settings */
 /** @typedef {{name: string, isSoftware: boolean} | null} Adapter Null where there is no WebGPU. */
 /** @typedef {import("../engine/index.js").Snapshot} Snapshot */
-/** @typedef {Snapshot & {seconds: number}} Frame */
-/** @typedef {import("../maths/statistics.js").Distribution & {gabor: ReturnType<typeof fitGabor>}} Measures */
 
 /**
  * @typedef {{kind: "stage", stage: string, done: number}
  *   | {kind: "prepared", space: import("../maths/space.js").Space | null, adapter: Adapter}
- *   | {kind: "frame", frame: Frame}
+ *   | {kind: "snapshot", snapshot: Snapshot, seconds: number}
  *   | {kind: "ended", failure?: string}} Report
  */
 
+/** @typedef {{objective: Objective, onSteer?: () => void}} Helm What a run is climbing now. */
+
 const REPORT_MILLISECONDS = 100;
 
-/** Holds the device and the data, and makes one run at a time. */
+/** Holds the device and the data, and does one job at a time. */
 export class Trainer {
-  #table;
   #kernels;
+  #autoRate;
   #preparer;
   /** @type {Promise<Gpu | null> | null} */
   #gpu = null;
   #pacer = new Pacer();
-  #lastRun = Promise.resolve();
-  /** @type {{samples: import("./preparation.js").Prepared["samples"], G: (u: number) => number} | null} */
-  #measuring = null;
+  /** @type {Promise<unknown>} */
+  #lastJob = Promise.resolve();
+  /** @type {Promise<unknown>} */
+  #gettingReady = Promise.resolve();
+  /** @type {Helm | undefined} */
+  #helm;
 
   /**
    * @param {import("../settings/table.js").Table} table
@@ -44,50 +46,82 @@ export class Trainer {
    * @param {string} page The page's address.
    */
   constructor(table, kernels, page) {
-    this.#table = table;
     this.#kernels = kernels;
+    this.#autoRate = table.autoRate;
     this.#preparer = new Preparer(table, page);
   }
 
-  /** @returns {Promise<Adapter>} */
+  /**
+   * Asks again if there was none: a GPU that has just been reset takes a while to come back.
+   * @returns {Promise<Adapter>}
+   */
   async adapter() {
-    const gpu = await this.#openGpu();
-    return gpu && { name: gpu.name, isSoftware: gpu.isSoftware };
+    if (!(await this.#gpu)) this.#gpu = null;
+    return adapterOf(await this.#openGpu());
   }
 
-  /** @param {string} dataSet */
-  prefetch(dataSet) {
-    this.#preparer.images(dataSet);
+  /** @param {Settings} settings */
+  prefetch({ images, knobs }) {
+    this.#preparer.images(images, shapeOf(knobs), async () => {}).catch(() => {});
   }
 
   /**
-   * If none of the files is a picture, the earlier pictures stay.
+   * @param {string} name
    * @param {File[]} files
+   * @param {import("../maths/patches.js").PatchShape} shape
    */
-  async usePictures(files) {
-    const { images, leftOut } = await readPictures(files, this.#table);
-    if (images.shapes.length) this.#preparer.ownPictures = images;
+  async addPictures(name, files, shape) {
+    const { images, leftOut } = await this.#preparer.addPictures(name, files, shape);
     return { count: images.shapes.length, leftOut };
+  }
+
+  /**
+   * Prepares data, in place of any run that is under way, for measuring or for a run to come.
+   * What goes wrong here is reported by the run that meets it again.
+   * @param {Settings} settings
+   */
+  getReady(settings) {
+    this.#gettingReady = this.#replaceJob(async (pacer) => {
+      const gpu = await this.#openGpu();
+      await this.#preparer.prepare(settings, gpu, () => () => pacer.breathe());
+    }).catch(() => {});
+  }
+
+  /**
+   * Compiles a run's kernels without waiting for its data.
+   * @param {Settings} settings
+   * @param {Objective} objective
+   */
+  async compile(settings, objective) {
+    const { patches: N, dims: M, units: K = M } = settings.knobs;
+    const gpu = await this.#openGpu();
+    if (M) await gpu?.compile(requestFor(settings, objective), { N, M, K }).catch(() => {});
   }
 
   /**
    * Starts a run, in place of any that is under way.
    * @param {Settings} settings
    * @param {Objective} objective
+   * @param {Float32Array | null} units To carry on from. One that is zero starts afresh.
    * @param {MessagePort} port Is sent each `Report`.
    */
-  start(settings, objective, port) {
-    this.stop();
-    const pacer = new Pacer();
+  start(settings, objective, units, port) {
     const report = (/** @type {Report} */ message) => port.postMessage(message);
-    this.#pacer = pacer;
-    this.#lastRun = this.#lastRun
-      .then(() => this.#train(settings, objective, pacer, report))
-      .then(
-        () => report({ kind: "ended" }),
-        (error) =>
-          report({ kind: "ended", failure: pacer.signal.aborted ? undefined : error.message }),
-      );
+    const helm = { objective };
+    this.#helm = helm;
+    const job = this.#replaceJob((pacer) => this.#train(settings, helm, units, pacer, report));
+    const { signal } = this.#pacer;
+    job.then(
+      () => report({ kind: "ended" }),
+      (error) => report({ kind: "ended", failure: signal.aborted ? undefined : error.message }),
+    );
+  }
+
+  /** @param {Objective} objective The run's own, with other numbers. */
+  steer(objective) {
+    if (!this.#helm) return;
+    this.#helm.objective = objective;
+    this.#helm.onSteer?.();
   }
 
   pause() {
@@ -103,20 +137,26 @@ export class Trainer {
   }
 
   /**
-   * Measures units of the latest run.
+   * Each unit's product with every sample. It rejects if the data are no longer these settings'.
+   * @param {Settings} settings
    * @param {Float32Array} filters One unit in each row, in the method's space.
-   * @param {Float32Array} tiles Their basis functions, in pixels.
-   * @returns {Promise<Measures[]>}
    */
-  async measure(filters, tiles) {
-    if (!this.#measuring) throw new Error("There is no run to measure.");
-    const { samples, G } = this.#measuring;
-    const size = this.#table.patchSize;
-    const projections = rowsOf(await samples.projections(filters), samples.count);
-    return rowsOf(tiles, size ** 2).map((tile, unit) => ({
-      ...distributionOf(projections[unit], G),
-      gabor: fitGabor(tile, size),
-    }));
+  async projections(settings, filters) {
+    await this.#gettingReady;
+    const prepared = this.#preparer.find(settings, await this.#gpu);
+    if (!prepared) throw new Error("The data of this run are gone.");
+    const projections = await prepared.samples.projections(filters);
+    return transfer(projections, [projections.buffer]);
+  }
+
+  /** @param {(pacer: Pacer) => Promise<void>} work */
+  #replaceJob(work) {
+    this.stop();
+    const pacer = new Pacer();
+    this.#pacer = pacer;
+    const job = this.#lastJob.then(() => pacer.breathe()).then(() => work(pacer));
+    this.#lastJob = job.catch(() => {});
+    return job;
   }
 
   #openGpu() {
@@ -134,47 +174,55 @@ export class Trainer {
 
   /**
    * @param {Settings} settings
-   * @param {Objective} objective
+   * @param {Helm} helm
+   * @param {Float32Array | null} units
    * @param {Pacer} pacer
    * @param {(report: Report) => void} report
    */
-  async #train(settings, objective, pacer, report) {
-    this.#measuring = null;
-    await pacer.breathe();
+  async #train(settings, helm, units, pacer, report) {
     const { method, knobs } = settings;
+    const adapter = await this.adapter();
     const gpu = await this.#openGpu();
     if (!gpu && !method.runsOnCpu) {
       throw new Error(`${method.title} needs WebGPU. Gradient pursuit runs without it.`);
     }
-    const { data, samples, space } = await this.#preparer.prepare(
-      settings,
-      gpu,
-      stages(pacer, report),
-    );
+    if (!units) this.compile(settings, helm.objective);
+    const { data, space } = await this.#preparer.prepare(settings, gpu, stages(pacer, report));
     await pacer.breathe();
-    const { G, dG } = objectiveFunctions(objective);
-    this.#measuring = { samples, G };
-    report({ kind: "prepared", space, adapter: await this.adapter() });
+    report({ kind: "prepared", space, adapter });
 
-    const starts = startsOf(settings, data.dims);
+    const starts = startsOf(settings, data.dims, units);
     if (data instanceof CpuSamples) {
-      return relay(pursue(data, starts, dG, knobs, pacer), pacer, report);
+      let { dG } = objectiveFunctions(helm.objective);
+      helm.onSteer = () => ({ dG } = objectiveFunctions(helm.objective));
+      const slope = helm.objective.parameters.length ? (/** @type {number} */ u) => dG(u) : dG;
+      const numbers = { ...this.#autoRate, ...numbersOf(knobs) };
+      return relay(pursue(data, starts, slope, numbers, pacer), pacer, report);
     }
-    const run = await /** @type {Gpu} */ (gpu).start({
-      method: method.name,
-      objective: objective.wgsl,
-      data,
-      starts,
-      settings: knobs,
-    });
-    pacer.signal.addEventListener("abort", () => run.destroy());
+    const { signal } = pacer;
+    const { values } = helm.objective.steerable;
+    const options = { data, starts, values, signal, hasCheckpoints: !units };
+    const run = await /** @type {Gpu} */ (gpu).start(requestFor(settings, helm.objective), options);
+    helm.onSteer = () => run.steer(helm.objective.steerable.values);
+    helm.onSteer();
+    signal.addEventListener("abort", () => run.destroy());
     try {
-      await pacer.breathe();
       await relay(run.snapshots(), pacer, report);
     } finally {
       run.destroy();
     }
   }
+}
+
+/** @param {Gpu | null} gpu */
+const adapterOf = (gpu) => gpu && { name: gpu.name, isSoftware: gpu.isSoftware };
+
+/**
+ * @param {Settings} settings
+ * @param {Objective} objective
+ */
+function requestFor({ method, knobs }, { steerable }) {
+  return { method: method.name, objective: steerable.wgsl, settings: numbersOf(knobs) };
 }
 
 /**
@@ -198,10 +246,17 @@ function stages(pacer, report) {
 /**
  * @param {Settings} settings
  * @param {number} dims
+ * @param {Float32Array | null} units
  */
-function startsOf({ method, knobs }, dims) {
-  if (method.startsFrom === "random") return randomDirections(knobs.seed, knobs.units, dims);
-  return Float32Array.from({ length: dims * dims }, (_, i) => Number(i % (dims + 1) === 0));
+function startsOf({ method, knobs }, dims, units) {
+  const begun = units ? rowsOf(units, dims).filter((unit) => norm(unit) > 0).length : 0;
+  if (units && begun * dims === units.length) return units;
+  const starts =
+    method.startsFrom === "random"
+      ? randomDirections(knobs.seed, knobs.units, dims)
+      : Float32Array.from({ length: dims * dims }, (_, i) => Number(i % (dims + 1) === 0));
+  if (units) starts.set(units.subarray(0, begun * dims));
+  return starts;
 }
 
 /**
@@ -212,7 +267,7 @@ function startsOf({ method, knobs }, dims) {
 async function relay(snapshots, pacer, report) {
   const began = pacer.seconds;
   for await (const snapshot of snapshots) {
-    report({ kind: "frame", frame: { ...snapshot, seconds: pacer.seconds - began } });
+    report({ kind: "snapshot", snapshot, seconds: pacer.seconds - began });
     await pacer.breathe();
   }
 }

@@ -1,6 +1,6 @@
 // The shell command that makes the same run in Python.
 
-import { OWN_PICTURES } from "./table.js";
+import { isOwn } from "./table.js";
 
 /** @param {import("./table.js").Settings} settings */
 export function commandFor({ method, images, contrast, knobs }) {
@@ -9,7 +9,7 @@ export function commandFor({ method, images, contrast, knobs }) {
     .map(({ name }) => `${name}=${knobs[name]}`);
   return [
     ...["gaborlab", "run", method.name],
-    ...["--images", images === OWN_PICTURES ? "FOLDER_OF_PICTURES" : images],
+    ...["--images", isOwn(images) ? "FOLDER_OF_PICTURES" : images],
     ...[`contrast=${contrast}`, ...assignments].flatMap((assignment) => ["--set", assignment]),
     ...["--out", `live-${method.name}`],
   ]

@@ -1,6 +1,6 @@
 // Settings as the fragment of an address, which no server sees.
 
-import { OWN_PICTURES, withDefaults } from "./table.js";
+import { isOwn, OWN_PICTURES, spelled, withDefaults } from "./table.js";
 
 /** @typedef {import("./table.js").Draft} Draft */
 
@@ -12,7 +12,8 @@ const LONGEST_QUOTE = 40;
  * @param {Draft} draft
  */
 export function fragmentOf({ linkVersion }, { method, images, contrast, texts }) {
-  const head = { v: String(linkVersion), method: method.name, images, contrast };
+  const source = isOwn(images) ? OWN_PICTURES : images;
+  const head = { v: String(linkVersion), method: method.name, images: source, contrast };
   return `#${new URLSearchParams({ ...head, ...texts })}`.replaceAll("+", "%20");
 }
 
@@ -54,7 +55,8 @@ export function readFragment(table, fragment, sizes) {
       `The link asks for the images ${quoted(source)}, which this site does not have. ${dataSet.title} will be used, so the units will differ.`,
     );
   }
-  const texts = withDefaults(method, { ...sizes, ...given });
+  const implied = v === undefined ? {} : spelled(method.linkDefaults);
+  const texts = withDefaults(method, { ...sizes, ...implied, ...given });
   const strangers = Object.keys(given).filter((key) => !Object.hasOwn(texts, key));
   if (strangers.length) {
     notes.push(

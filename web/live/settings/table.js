@@ -1,8 +1,9 @@
 // The table of settings that the site's builder writes, and how typed values are read against it.
 
 import { count } from "../../shared/format.js";
+import { featuresOf } from "../maths/patches.js";
 
-/** @typedef {number | boolean} Value */
+/** @typedef {number | boolean | "auto"} Value */
 
 /**
  * @typedef {object} Knob
@@ -15,6 +16,7 @@ import { count } from "../../shared/format.js";
  * @property {number} low
  * @property {number} high
  * @property {boolean} positive
+ * @property {boolean} canBeAuto
  */
 
 /**
@@ -32,12 +34,13 @@ import { count } from "../../shared/format.js";
  * @property {boolean} flipsSigns Whether a step may turn a unit into its negative.
  * @property {"random" | "identity"} startsFrom
  * @property {Knob[]} knobs
+ * @property {Record<string, Value>} linkDefaults What a link in format 1 means by leaving a knob out.
  */
 
 /**
  * @typedef {object} Table
  * @property {number} linkVersion
- * @property {number} patchSize
+ * @property {Record<string, number>} autoRate The constants of a rate that sets itself.
  * @property {number} shorterSide What a large picture is shrunk towards.
  * @property {Record<string, number>} sizesWithoutWebGpu
  * @property {Method[]} methods The default first.
@@ -52,15 +55,56 @@ import { count } from "../../shared/format.js";
 /**
  * Checked values for all of a method's knobs. Only some methods have each of those named here.
  * @typedef {Record<string, Value> & Record<NumericKnob, number> & {whiten: boolean}} Knobs
- * @typedef {"patches" | "dims" | "units" | "rate" | "steps" | "tolerance" | "floor" | "seed"} NumericKnob
+ * @typedef {"patches" | "patch_size" | "dims" | "units" | "steps" | "tolerance" | "floor" | "seed"} NumericKnob
  * @typedef {{method: Method, images: string, contrast: string, knobs: Knobs}} Settings
  */
 
-/** The name under which the visitor's pictures stand among the data sets. */
+/** What a link calls the visitor's pictures. In the menu, each set has a number after it. */
 export const OWN_PICTURES = "own";
+export const AUTO = "auto";
+/** These describe the data, and so outlast a change of method. */
+export const DATA_KNOBS = ["patch_size", "colour", "patches", "dims", "floor", "whiten", "seed"];
 
 const DECIMAL = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
 const GROUPED = /^[1-9]\d{0,2}([,_\s]\d{3})+$/;
+
+/** @param {string} images */
+export const isOwn = (images) => images.startsWith(`${OWN_PICTURES}-`);
+
+/**
+ * @param {Knobs} knobs
+ * @returns {import("../maths/patches.js").PatchShape}
+ */
+export const shapeOf = (knobs) => ({ side: knobs.patch_size, channels: knobs.colour ? 3 : 1 });
+
+/**
+ * Equal for two runs that train on the same data.
+ * @param {Settings} settings
+ */
+export const dataKeyOf = ({ images, knobs }) =>
+  JSON.stringify([images, ...DATA_KNOBS.map((name) => knobs[name])]);
+
+/**
+ * To a plan, a knob that sets itself is 0.
+ * @param {Knobs} knobs
+ * @returns {Record<NumericKnob | "rate", number> & Record<string, number>}
+ */
+export const numbersOf = (knobs) =>
+  /** @type {any} */ (
+    Object.fromEntries(
+      Object.entries(knobs).map(([name, value]) => [name, value === AUTO ? 0 : Number(value)]),
+    )
+  );
+
+/**
+ * @param {Settings} settings
+ * @returns {Draft}
+ */
+export const draftOf = ({ knobs, ...rest }) => ({ ...rest, texts: spelled(knobs) });
+
+/** @param {Record<string, Value | string>} values */
+export const spelled = (values) =>
+  Object.fromEntries(Object.entries(values).map(([name, value]) => [name, String(value)]));
 
 /**
  * The values of a method's knobs, and for each that is wrong, what it must be.
@@ -77,6 +121,10 @@ export function readKnobs({ method, texts }) {
   }
   if (knobs.patches <= knobs.dims) {
     problems.patches = `Patches N must be more than the ${knobs.dims} components.`;
+  }
+  const features = featuresOf(shapeOf(knobs));
+  if (knobs.dims > features) {
+    problems.dims = `Components M must be at most ${features}, the values in a patch of this size.`;
   }
   if (method.orthogonal && knobs.units > knobs.dims) {
     problems.units = `Units must be at most ${knobs.dims}: no more can be orthogonal in M components.`;
@@ -102,7 +150,8 @@ export function withDefaults(method, given) {
  * @param {string} text
  * @returns {Value | undefined}
  */
-function readValue({ type, low, high, positive }, text) {
+function readValue({ type, low, high, positive, canBeAuto }, text) {
+  if (canBeAuto && text.toLowerCase() === AUTO) return AUTO;
   if (type === "bool") return [false, true].find((truth) => String(truth) === text.toLowerCase());
   // In a count, 50,000 is plain. In a rate, 1,000 might be one or a thousand, so it is refused.
   const digits = type === "int" && GROUPED.test(text) ? text.replace(/\D/g, "") : text;
@@ -116,8 +165,8 @@ function readValue({ type, low, high, positive }, text) {
 }
 
 /** @param {Knob} knob */
-function wanted({ type, low, high, positive }) {
+function wanted({ type, low, high, positive, canBeAuto }) {
   if (type === "bool") return "true or false";
   if (type === "int") return `a whole number from ${positive ? 1 : low} to ${count(high)}`;
-  return `a number ${positive ? "above 0 and up" : `from ${low}`} to ${count(high)}, written like 0.5 or 1e-3`;
+  return `${canBeAuto ? `${AUTO}, or ` : ""}a number ${positive ? "above 0 and up" : `from ${low}`} to ${count(high)}, written like 0.5 or 1e-3`;
 }

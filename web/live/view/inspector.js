@@ -4,18 +4,21 @@ import { element, find, stats } from "../../shared/dom.js";
 import { count, fixed, percent, significant } from "../../shared/format.js";
 import { renderGabor } from "../../shared/gabor.js";
 import { tileCanvas } from "../../shared/tiles.js";
+import { objectiveFunctions } from "../editor/functions.js";
 import { gaussianExpectation } from "../maths/statistics.js";
+import { isWhole, measuresOf } from "../run/measurer.js";
 import { drawUnitPlots } from "./unit-plots.js";
 
 /** @typedef {import("../run/live-run.js").LiveRun} LiveRun */
-/** @typedef {import("../run/trainer.js").Frame} Frame */
-/** @typedef {import("../run/trainer.js").Measures} Measures */
+/** @typedef {import("../run/live-run.js").Frame} Frame */
+/** @typedef {Required<import("../run/measurer.js").Measures>} Measures */
 /** @typedef {{run: LiveRun, frame: Frame, unit: number}} Subject */
 
 /** Between two measurements of a unit that is still moving. */
 const REST_MILLISECONDS = 250;
 
 export class Inspector {
+  #measurer;
   #heading;
   #hint;
   #body;
@@ -28,8 +31,12 @@ export class Inspector {
   #shown = null;
   #isMeasuring = false;
 
-  /** @param {HTMLElement} root */
-  constructor(root) {
+  /**
+   * @param {HTMLElement} root
+   * @param {import("../run/measurer.js").Measurer} measurer
+   */
+  constructor(root, measurer) {
+    this.#measurer = measurer;
     this.#heading = find(root, "h2");
     this.#hint = find(root, "#unit-hint");
     this.#body = find(root, "#unit");
@@ -45,16 +52,13 @@ export class Inspector {
    * @param {number | null} unit
    */
   update(run, frame, unit) {
-    const hasBegun =
-      frame && unit !== null && (!run.settings.method.oneAtATime || unit <= frame.found);
-    if (!hasBegun) {
+    if (!frame || unit === null || (unit > frame.found && unit >= run.countIn(frame))) {
       this.#wanted = null;
       this.#draw(null, frame && unit !== null ? `Unit ${unit + 1} has not begun.` : undefined);
       return;
     }
-    const isFinal = unit < frame.found || (frame === run.latest && unit < run.settledCount);
-    const measures = isFinal && run.measures[unit];
-    if (measures) {
+    const measures = measuresOf(frame, unit);
+    if (isWhole(measures)) {
       this.#wanted = null;
       if (measures !== this.#shown?.measures) this.#draw({ run, frame, unit, measures });
     } else if (frame !== this.#wanted?.frame || unit !== this.#wanted.unit) {
@@ -67,10 +71,10 @@ export class Inspector {
     this.#isMeasuring = true;
     for (let asked = null; this.#wanted && this.#wanted !== asked; ) {
       asked = this.#wanted;
-      const [measures] = await asked.run.measure(asked.frame, asked.unit, asked.unit + 1);
+      const measures = await this.#measurer.measure(asked.run, asked.frame, asked.unit);
       if (this.#wanted?.run === asked.run && this.#wanted.unit === asked.unit) {
         this.#draw(
-          measures ? { ...asked, measures } : null,
+          isWhole(measures) ? { ...asked, measures } : null,
           "The data of this run are gone. Run it again.",
         );
       }
@@ -87,19 +91,20 @@ export class Inspector {
     this.#heading.textContent = shown ? `Unit ${shown.unit + 1}` : "One unit";
     if (!shown) return;
     const { run, frame, unit, measures } = shown;
-    const size = run.patchSize;
-    const isStandard = Math.abs(measures.sigma - 1) < 0.005;
+    const size = run.shape.side;
+    const { G } = objectiveFunctions(frame.leg.objective);
+    const isStandard = Math.abs(measures.distribution.sigma - 1) < 0.005;
     this.#summary.replaceChildren(
       captioned(tileCanvas(run.tiles(frame, "basis", unit, unit + 1), size, "The unit"), "unit"),
       captioned(
         tileCanvas(renderGabor(measures.gabor, size), size, "The Gabor that fits it best"),
         "fit",
       ),
-      stats(numbersOf(shown, isStandard)),
+      stats(numbersOf(shown, G, isStandard)),
     );
     const panels = this.#panels.slice(0, run.hasObjective ? undefined : 1);
     for (const panel of this.#panels) panel.hidden = !panels.includes(panel);
-    drawUnitPlots(panels, measures, run.G, {
+    drawUnitPlots(panels, measures.distribution, G, {
       logY: this.#logY.checked,
       axis: isStandard ? "u" : "u/σ",
     });
@@ -114,20 +119,21 @@ const captioned = (canvas, caption) => element("div", { class: "tile" }, canvas,
 
 /**
  * @param {Subject & {measures: Measures}} shown
+ * @param {(u: number) => number} G
  * @param {boolean} isStandard
  */
-function numbersOf({ run, frame, unit, measures }, isStandard) {
-  const { objective, sigma, kurtosis, tailMass, gabor } = measures;
+function numbersOf({ run, frame, unit, measures }, G, isStandard) {
+  const { objective, sigma, kurtosis, tailMass } = measures.distribution;
   /** @type {[string, string][]} */
   const numbers = [
-    ["Gabor R²", fixed(gabor.r2)],
+    ["Gabor R²", fixed(measures.gabor.r2)],
     ["excess kurtosis", significant(kurtosis)],
     ["beyond ±3σ", percent(tailMass, 1)],
   ];
   if (run.hasObjective) {
     numbers.push(
       ["E[G]", significant(objective)],
-      ["Gaussian’s E[G]", significant(gaussianExpectation(run.G, sigma))],
+      ["Gaussian’s E[G]", significant(gaussianExpectation(G, sigma))],
     );
   }
   if (!isStandard || run.settings.knobs.whiten === false) numbers.push(["σ", significant(sigma)]);

@@ -14,6 +14,7 @@ export class Notices {
     this.#notes = find(root, "#notes");
     this.#adapter = find(root, "#adapter");
     this.#changed = find(root, "#changed");
+    find(root, "#dismiss").addEventListener("click", () => this.tell([]));
   }
 
   /** @param {string[]} notes */
@@ -59,8 +60,10 @@ export class Notices {
  * @param {import("../settings/table.js").Method} method
  */
 function describe(adapter, method) {
-  if (adapter?.isSoftware) return `WebGPU on ${adapter.name}, in software: expect it to be slow.`;
-  if (adapter) return `WebGPU on ${adapter.name}.`;
+  if (adapter?.isSoftware) {
+    return `WebGPU on ${adapter.name || "the CPU"}, in software: expect it to be slow.`;
+  }
+  if (adapter) return `WebGPU on ${adapter.name || "this computer's GPU"}.`;
   const cause = isSecureContext
     ? "This browser offers no WebGPU"
     : "Browsers offer WebGPU only over HTTPS or from localhost";

@@ -3,7 +3,7 @@
 import { element, find } from "../../shared/dom.js";
 import { loadObjectives, storeObjectives } from "../settings/stored-objectives.js";
 
-/** @typedef {import("../editor/compiler.js").Setup["presets"][number]} Preset */
+/** @typedef {{note: string, objective: import("../editor/functions.js").Objective}} Preset */
 
 const MOST_BUTTONS = 100;
 
@@ -15,14 +15,14 @@ export class ObjectiveList {
   #reset;
   #keep;
   #onChoose;
-  #current = "";
+  #current = { text: "", isValid: false };
   /** @type {string[] | null} What the last reset threw away, until the next edit. */
   #undo = null;
 
   /**
    * @param {HTMLElement} root
    * @param {Preset[]} presets
-   * @param {(text: string, preset?: Preset) => void} onChoose
+   * @param {(text: string) => void} onChoose
    */
   constructor(root, presets, onChoose) {
     this.#presets = new Map(presets.map((preset) => [preset.objective.text, preset]));
@@ -33,7 +33,7 @@ export class ObjectiveList {
     this.#reset = find(root, "#reset-list");
     this.#keep = find(root, "#keep-objective", HTMLButtonElement);
     this.#box.addEventListener("input", () => this.#save(this.#texts));
-    this.#keep.addEventListener("click", () => this.#replace([...this.#texts, this.#current]));
+    this.#keep.addEventListener("click", () => this.#replace([...this.#texts, this.#current.text]));
     this.#reset.addEventListener("click", () =>
       this.#replace(this.#undo, this.#undo ? null : this.#texts),
     );
@@ -42,10 +42,11 @@ export class ObjectiveList {
     this.#load();
   }
 
-  /** @param {string} text what is in the editor */
-  set current(text) {
-    this.#current = text;
-    this.#keep.disabled = text === "" || this.#texts.includes(text);
+  /** @param {{text: string, isValid: boolean}} current what is in the editor */
+  set current(current) {
+    const { text, isValid } = current;
+    this.#current = current;
+    this.#keep.disabled = !isValid || this.#texts.includes(text);
     for (const button of this.#buttons.children)
       button.ariaPressed = String(button.textContent === text);
   }
@@ -95,7 +96,7 @@ export class ObjectiveList {
       ...texts.slice(0, MOST_BUTTONS).map((text) => {
         const preset = this.#presets.get(text);
         const button = element("button", { type: "button", title: preset?.note ?? text }, text);
-        button.addEventListener("click", () => this.#onChoose(text, preset));
+        button.addEventListener("click", () => this.#onChoose(text));
         return button;
       }),
     );

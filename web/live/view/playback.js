@@ -1,35 +1,38 @@
 // The sheet of units, and the slider that takes it back through the run's checkpoints.
 
-import { find } from "../../shared/dom.js";
+import { find, say } from "../../shared/dom.js";
 import { count } from "../../shared/format.js";
 import { TileSheet } from "../../shared/sheet.js";
 import { TimeSlider } from "../../shared/slider.js";
 import { countDistinct } from "../maths/directions.js";
+import { featuresOf } from "../maths/patches.js";
+import { Unfolding } from "./unfolding.js";
 
+/** @typedef {import("../run/live-run.js").Frame} Frame */
 /** @typedef {import("../run/live-run.js").LiveRun} LiveRun */
 
-const TILES_BEFORE_A_RUN = 64;
+const BEFORE_A_RUN = { count: 64, shape: { side: 16, channels: 1 } };
 
 export class Playback {
   #slider;
   #view;
   #distinct;
+  #unfolding;
   /** @type {LiveRun | null} */
   #run = null;
   /** @type {number | null} The checkpoint that the visitor went back to, if any. */
   #held = null;
   #sliderLength = 0;
   #hasChosen = false;
-  /** @type {{frame?: import("../run/trainer.js").Frame, view?: string}} */
+  /** @type {{frame?: Frame, view?: string}} */
   #drawn = {};
   #tiles = new Float32Array();
 
   /**
    * @param {HTMLElement} root
-   * @param {number} patchSize
    * @param {() => void} onChange
    */
-  constructor(root, patchSize, onChange) {
+  constructor(root, onChange) {
     this.sheet = new TileSheet(find(root, "#sheet"), {
       label: "Units",
       onSelect: (unit) => {
@@ -38,27 +41,57 @@ export class Playback {
         onChange();
       },
     });
+    this.#unfolding = new Unfolding(onChange);
     this.#slider = new TimeSlider(find(root, "#slider"), (checkpoint) => {
+      this.#unfolding.skip();
       this.#held = checkpoint < this.#sliderLength - 1 ? checkpoint : null;
       onChange();
     });
     this.#view = find(root, "#view", HTMLSelectElement);
     this.#view.addEventListener("change", onChange);
     this.#distinct = find(root, "#distinct");
-    this.sheet.draw(new Float32Array(TILES_BEFORE_A_RUN * patchSize ** 2), patchSize);
+    this.#clear(BEFORE_A_RUN.count, BEFORE_A_RUN.shape);
     this.#slider.disable("Press Run, and the units appear here.");
   }
 
   /** The frame that is on show. */
   get frame() {
+    return this.#run?.frames.at(this.#behind ?? -1);
+  }
+
+  /** The frame that numbers and files are of: the same, but that they do not wait for a replay. */
+  get subject() {
     return this.#run?.frames.at(this.#held ?? -1);
   }
 
+  get isUnfolding() {
+    return this.#held === null && this.#behind !== null;
+  }
+
+  get #behind() {
+    return this.#held ?? (this.#run && this.#unfolding.checkpointOf(this.#run));
+  }
+
   /** @param {LiveRun} run */
-  update(run) {
-    if (run !== this.#run) this.#reset(run);
-    const { frame } = this;
-    if (!frame) return;
+  show(run) {
+    this.#run = run;
+    this.#held = this.sheet.selected = this.sheet.active = null;
+    this.#hasChosen = false;
+    this.#clear(run.unitCount, run.shape);
+    this.#slider.disable("No checkpoints yet.");
+    if (run.latest) this.#unfolding.skip();
+    else this.#unfolding.begin(run);
+  }
+
+  /** Goes to the run's latest frame, and stays with it. */
+  catchUp() {
+    this.#held = null;
+    this.#unfolding.skip();
+  }
+
+  update() {
+    const [run, frame, behind] = [this.#run, this.frame, this.#behind];
+    if (!run || !frame) return;
     const { timeLabel, oneAtATime } = run.settings.method;
     // The slider holds still under the visitor's hand, and catches up when it is back at its end.
     if (this.#held === null || (!run.isUnderWay && this.#sliderLength !== run.frames.length)) {
@@ -67,28 +100,28 @@ export class Playback {
         run.frames.map(({ step }) => step),
         timeLabel,
       );
-      if (this.#held !== null) this.#slider.checkpoint = this.#held;
+      if (behind !== null) this.#slider.checkpoint = behind;
     }
-    this.sheet.active = oneAtATime && !frame.done ? frame.found : null;
-    if (!this.#hasChosen && (!oneAtATime || frame.found > 0)) this.sheet.selected = 0;
+    const isClimbing = oneAtATime && !frame.done && (run.isUnderWay || behind !== null);
+    this.sheet.active = isClimbing ? frame.found : null;
+    if (!this.#hasChosen && run.countIn(frame) > 0) this.sheet.selected = 0;
     this.#draw(run, frame);
   }
 
-  /** @param {LiveRun} run */
-  #reset(run) {
-    this.#run = run;
-    this.#held = this.sheet.selected = this.sheet.active = null;
-    this.#hasChosen = false;
+  /**
+   * @param {number} units
+   * @param {import("../maths/patches.js").PatchShape} shape
+   */
+  #clear(units, shape) {
     this.#drawn = {};
-    this.#tiles = new Float32Array(run.unitCount * run.patchSize ** 2);
-    this.sheet.draw(this.#tiles, run.patchSize);
-    this.#slider.disable("No checkpoints yet.");
+    this.#tiles = new Float32Array(units * featuresOf(shape));
+    this.sheet.draw(this.#tiles, shape.side);
     this.#distinct.textContent = "";
   }
 
   /**
    * @param {LiveRun} run
-   * @param {import("../run/trainer.js").Frame} frame
+   * @param {Frame} frame
    */
   #draw(run, frame) {
     const view = this.#view.value === "filters" ? "filters" : "basis";
@@ -97,16 +130,20 @@ export class Playback {
     const { oneAtATime, countsDirections } = run.settings.method;
     // Between two frames of a pursuit, only the units from the one's climber to the other's differ.
     const climbers = oneAtATime &&
-      drawn.frame &&
+      drawn.frame?.leg === frame.leg &&
       view === drawn.view && [drawn.frame.found, frame.found];
     const [from, to] = climbers
       ? [Math.min(...climbers), Math.max(...climbers) + 1]
       : [0, run.unitCount];
-    this.#tiles.set(run.tiles(frame, view, from, to), from * run.patchSize ** 2);
-    this.sheet.draw(this.#tiles, run.patchSize);
+    this.#tiles.set(run.tiles(frame, view, from, to), from * featuresOf(run.shape));
+    this.sheet.draw(this.#tiles, run.shape.side);
     this.#drawn = { frame, view };
     if (!countsDirections) return;
     const distinct = countDistinct(frame.units, run.dims);
-    this.#distinct.textContent = `${count(distinct)} distinct ${distinct === 1 ? "direction" : "directions"} among ${count(run.unitCount)} units`;
+    const directions = distinct === 1 ? "direction" : "directions";
+    say(
+      this.#distinct,
+      `${count(distinct)} distinct ${directions} among ${count(run.unitCount)} units`,
+    );
   }
 }

@@ -5,6 +5,7 @@ import { count, fixed } from "../../shared/format.js";
 import { adviceFor } from "../run/advice.js";
 
 /** @typedef {import("../run/live-run.js").LiveRun} LiveRun */
+/** @typedef {import("../run/advice.js").Remedy} Remedy */
 
 const STATES = {
   running: "Running",
@@ -16,78 +17,102 @@ const STATES = {
 
 export class RunBar {
   #root;
-  #run;
-  #pause;
-  #stop;
+  #buttons;
   #state;
+  #score;
   #figures;
   #progress;
   #advice;
+  /** @type {Remedy | undefined} */
+  #remedy;
 
   /**
    * `root.dataset.state` follows the run's.
    * @param {HTMLElement} root
-   * @param {{run: () => void, pause: () => void, stop: () => void}} actions
+   * @param {Record<"run" | "pause" | "stop" | "skip", () => void>} actions
+   * @param {(remedy: Remedy) => void} onRemedy
    */
-  constructor(root, actions) {
+  constructor(root, actions, onRemedy) {
     this.#root = root;
-    const button = (/** @type {keyof typeof actions} */ name) => {
+    const button = (/** @type {string} */ name, /** @type {() => void} */ action) => {
       const found = find(root, `#${name}`, HTMLButtonElement);
-      found.addEventListener("click", actions[name]);
+      found.addEventListener("click", action);
       return found;
     };
-    this.#run = button("run");
-    this.#pause = button("pause");
-    this.#stop = button("stop");
+    this.#buttons = {
+      run: button("run", actions.run),
+      pause: button("pause", actions.pause),
+      stop: button("stop", actions.stop),
+      skip: button("skip", actions.skip),
+      remedy: button("remedy", () => this.#remedy && onRemedy(this.#remedy)),
+    };
     this.#state = find(root, "#state");
+    this.#score = find(root, "#score");
     this.#figures = find(root, "#figures");
     this.#progress = find(root, "progress", HTMLProgressElement);
     this.#advice = find(root, "#advice");
-    this.#run.disabled = false;
+    this.#buttons.run.disabled = false;
     this.#state.textContent = "Ready";
   }
 
   /** On a phone, the button can be pressed while the sheet is off the screen. */
   reveal() {
-    if (this.#progress.getBoundingClientRect().top > 0.75 * innerHeight) {
-      this.#state.scrollIntoView();
-    }
+    const { top } = this.#progress.getBoundingClientRect();
+    if (top > 0.75 * innerHeight || top < 0) this.#state.scrollIntoView();
   }
 
-  /** @param {LiveRun} run */
-  update(run) {
+  /**
+   * @param {LiveRun} run
+   * @param {import("../run/measurer.js").Score | undefined} score
+   * @param {boolean} isUnfolding
+   */
+  update(run, score, isUnfolding) {
     const { state, paused, isUnderWay, stage } = run;
+    const { pause, stop, skip, remedy } = this.#buttons;
+    const advice = adviceFor(run);
+    const focused = document.activeElement;
+    pause.disabled = stop.disabled = !isUnderWay;
+    skip.hidden = !isUnfolding;
+    remedy.hidden = !advice?.remedy;
     if (
-      !isUnderWay &&
-      [this.#pause, this.#stop].some((button) => button === document.activeElement)
+      [pause, stop, skip, remedy].some((one) => one === focused && (one.disabled || one.hidden))
     ) {
-      this.#run.focus({ preventScroll: true });
+      this.#buttons.run.focus({ preventScroll: true });
     }
     this.#root.dataset.state = paused ? "paused" : state;
-    this.#pause.disabled = this.#stop.disabled = !isUnderWay;
     this.#progress.value = state === "preparing" ? stage.done : shareDone(run);
-    say(this.#run, isUnderWay ? "Restart" : "Run");
-    say(this.#pause, paused ? "Resume" : "Pause");
+    this.#remedy = advice?.remedy;
+    say(this.#buttons.run, isUnderWay ? "Restart" : "Run");
+    say(pause, paused ? "Resume" : "Pause");
+    say(remedy, advice?.remedy?.label ?? "");
     say(this.#state, paused ? "Paused" : state === "preparing" ? `${stage.stage}…` : STATES[state]);
+    say(this.#score, score ? `median Gabor R² ${spell(score)}` : "");
     say(this.#figures, figuresOf(run));
-    say(this.#advice, adviceFor(run));
+    say(this.#advice, advice?.text ?? "");
     this.#advice.classList.toggle("error", state === "failed" || state === "diverged");
   }
 }
 
+/** @param {import("../run/measurer.js").Score} score */
+export const spell = ({ r2, isExact }) => `${isExact ? "" : "≈ "}${fixed(r2)}`;
+
 /** @param {LiveRun} run */
-function shareDone({ latest, settings, unitCount }) {
+function shareDone({ latest, passSteps, settings, unitCount }) {
   if (!latest) return 0;
-  return settings.method.oneAtATime ? latest.found / unitCount : latest.step / settings.knobs.steps;
+  return settings.method.oneAtATime ? latest.found / unitCount : passSteps / settings.knobs.steps;
 }
 
 /** @param {LiveRun} run */
 function figuresOf({ latest, settings, unitCount }) {
   if (!latest) return "";
-  const { step, found, seconds } = latest;
-  const done = settings.method.oneAtATime
-    ? `${count(found)} of ${count(unitCount)} units · ${count(step)} ${step === 1 ? "step" : "steps"}`
-    : `${count(step)} of ${count(settings.knobs.steps)} steps`;
-  const pace = step / seconds;
-  return `${done} · ${fixed(seconds, 1)} s · ${fixed(pace, pace < 10 ? 1 : 0)} steps a second`;
+  const { step, found, seconds, isSteered } = latest;
+  const { oneAtATime } = settings.method;
+  const budget = oneAtATime || isSteered ? "" : ` of ${count(settings.knobs.steps)}`;
+  const parts = [
+    ...(oneAtATime ? [`${count(found)} of ${count(unitCount)} units`] : []),
+    `${count(step)}${budget} ${step === 1 && !budget ? "step" : "steps"}`,
+    `${fixed(seconds, seconds < 1 ? 2 : 1)} s`,
+    ...(step > 1 ? [`${fixed(step / seconds, step < 10 * seconds ? 1 : 0)} steps a second`] : []),
+  ];
+  return parts.join(" · ");
 }

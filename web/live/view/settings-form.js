@@ -2,14 +2,13 @@
 
 import { element, find } from "../../shared/dom.js";
 import { ObjectiveEditor } from "../editor/editor.js";
-import { OWN_PICTURES, readKnobs, withDefaults } from "../settings/table.js";
+import { DATA_KNOBS, readKnobs, withDefaults } from "../settings/table.js";
 
 /** @typedef {import("../settings/table.js").Draft} Draft */
 
-/** These describe the data, and so outlast a change of method. */
-const DATA_KNOBS = ["patches", "dims", "floor", "whiten", "seed"];
-
 export class SettingsForm {
+  /** Whether a slider has changed the expression, and `onSteer` has yet to be told. */
+  isSliding = false;
   #table;
   #methods;
   #images;
@@ -24,6 +23,12 @@ export class SettingsForm {
   #dataTexts;
   /** If so, the number of units follows M. */
   #isCompleteBasis = false;
+  /** @type {Map<string, Record<string, string>>} The other knobs of each method that has been left. */
+  #leftTexts = new Map();
+  /** @type {string | null} The visitor's own choice of expression, which every method is given. */
+  #chosenContrast = null;
+  /** The expression that the last change of method put in the editor. */
+  #givenContrast = "";
 
   /**
    * @param {HTMLElement} root
@@ -33,9 +38,10 @@ export class SettingsForm {
    * @param {Draft} options.draft
    * @param {Record<string, string>} options.sizes Defaults that suit this browser.
    * @param {() => void} options.onChange
+   * @param {(objective: import("../editor/functions.js").Objective | null) => void} options.onSteer
    * @param {() => void} options.onSubmit
    */
-  constructor(root, { table, compiler, draft, sizes, onChange, onSubmit }) {
+  constructor(root, { table, compiler, draft, sizes, onChange, onSteer, onSubmit }) {
     this.#table = table;
     this.#method = draft.method;
     this.#dataTexts = { ...sizes };
@@ -48,11 +54,21 @@ export class SettingsForm {
     this.editor = new ObjectiveEditor(find(root, "#editor"), compiler, {
       text: draft.contrast,
       onChange,
+      onSteer: (objective) => {
+        onSteer(objective);
+        this.isSliding = false;
+        onChange();
+      },
       onSubmit,
+    });
+    find(root, "#editor").addEventListener("input", ({ target }) => {
+      this.isSliding = target !== this.editor.input;
+      // Until the new text has been checked, the page must not offer the old one's link.
+      if (!this.isSliding) onChange();
     });
     this.#methods.append(...table.methods.map(({ name, title }) => new Option(title, name)));
     this.#images.append(...table.dataSets.map(({ name, title }) => new Option(title, name)));
-    this.#methods.addEventListener("change", () => this.#changeMethod());
+    this.#methods.addEventListener("change", () => this.chooseMethod(this.#methods.value));
     this.#images.addEventListener("change", onChange);
     this.#fields.addEventListener("input", ({ target }) => {
       const { name, type, checked, value } = /** @type {HTMLInputElement} */ (target);
@@ -69,8 +85,16 @@ export class SettingsForm {
   }
 
   set draft(draft) {
-    this.editor.setText(draft.contrast);
+    this.#givenContrast = "";
     this.#fill(draft);
+    this.setContrast(draft.contrast);
+  }
+
+  /** @param {string} text */
+  setContrast(text) {
+    this.isSliding = false;
+    this.editor.setText(text);
+    this.#onChange();
   }
 
   /** Null if a knob is wrong. */
@@ -98,26 +122,35 @@ export class SettingsForm {
     find(this.#fields, "[aria-invalid=true]").focus();
   }
 
-  /** @param {string} title */
-  chooseOwnPictures(title) {
-    this.#images.querySelector(`[value=${OWN_PICTURES}]`)?.remove();
-    this.#images.append(new Option(title, OWN_PICTURES, false, true));
+  /**
+   * @param {string} name
+   * @param {string} title
+   */
+  addImages(name, title) {
+    const namesakes = [...this.#images.options].filter(({ text }) => text.startsWith(title)).length;
+    const text = namesakes ? `${title} (${namesakes + 1})` : title;
+    this.#images.append(new Option(text, name, false, true));
     this.#onChange();
   }
 
-  #changeMethod() {
+  /** @param {string} name */
+  chooseMethod(name) {
     const { method: old, images, contrast } = this.draft;
-    const method = this.#table.methods[this.#methods.selectedIndex];
-    for (const name of DATA_KNOBS) {
-      if (name in this.#texts) this.#dataTexts[name] = this.#texts[name];
+    const method = this.#table.methods.find((one) => one.name === name) ?? old;
+    const own = { ...this.#texts };
+    for (const knob of DATA_KNOBS) {
+      if (knob in own) this.#dataTexts[knob] = own[knob];
+      delete own[knob];
     }
-    this.draft = {
-      method,
-      images,
-      contrast: contrast === old.contrast ? method.contrast : contrast,
-      texts: withDefaults(method, this.#dataTexts),
-    };
-    this.#onChange();
+    if (this.#isCompleteBasis) delete own.units;
+    this.#leftTexts.set(old.name, own);
+    if (contrast !== this.#givenContrast) {
+      this.#chosenContrast = contrast === old.contrast ? null : contrast;
+    }
+    const given = this.#chosenContrast ?? method.contrast;
+    const texts = withDefaults(method, { ...this.#dataTexts, ...this.#leftTexts.get(method.name) });
+    this.draft = { method, images, contrast: given, texts };
+    this.#givenContrast = given;
   }
 
   /** @param {Draft} draft */

@@ -10,6 +10,8 @@ const LIMIT = 8 + BIN_WIDTH / 2;
 const LOG_FLOOR = 1e-5;
 /** @type {import("@observablehq/plot").ScaleOptions} */
 const LOG_AXIS = { type: "log", ticks: [1e-4, 1e-3, 0.01, 0.1, 1], tickFormat: "~g" };
+/** @type {import("@observablehq/plot").ScaleOptions} */
+const LINEAR_AXIS = { ticks: 4, tickFormat: (value) => significant(value) };
 const GRID = Array.from({ length: 321 }, (_, i) => i / 20 - 8);
 const DASHED = { stroke: "var(--ink)", strokeDasharray: "4 3" };
 
@@ -25,7 +27,7 @@ export function drawUnitPlots(panels, { density, integrand, sigma, objective }, 
     GRID.map((x) => [x, placeable(f(x), {})]);
   const plots = [
     {
-      y: { label: "density p(u)", ...(logY ? LOG_AXIS : { ticks: 4 }) },
+      y: { label: "density p(u)", ...(logY ? LOG_AXIS : LINEAR_AXIS) },
       marks: [
         bars(density, floor, "var(--series-1)"),
         line(
@@ -35,7 +37,7 @@ export function drawUnitPlots(panels, { density, integrand, sigma, objective }, 
       ],
     },
     {
-      y: { label: "G(u)", ticks: 4 },
+      y: { label: "G(u)", ...LINEAR_AXIS },
       marks: [
         line(
           curve((x) => G(sigma * x)),
@@ -46,7 +48,7 @@ export function drawUnitPlots(panels, { density, integrand, sigma, objective }, 
     {
       y: {
         label: `p(u)·G(u), of area ${significant(objective)}${beyond(integrand, objective)}`,
-        ticks: 4,
+        ...LINEAR_AXIS,
       },
       marks: [
         bars(integrand, 0, "var(--series-3)"),

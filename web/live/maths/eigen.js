@@ -1,0 +1,157 @@
+// The leading eigenvectors of a symmetric matrix, by Lanczos's method. The libraries for JavaScript
+// find them all, which takes minutes for a large colour patch.
+
+import { addScaled, dot, norm, normalise } from "../../shared/vectors.js";
+import { normals, Stream } from "./random.js";
+
+/** Of an eigenvector's residual, beside the trace. */
+const TOLERANCE = 1e-12;
+const STEPS_BETWEEN_CHECKS = 16;
+
+/**
+ * @param {Float64Array} matrix Positive semidefinite. Only its lower triangle is read.
+ * @param {number} size
+ * @param {number} count
+ * @param {(done: number) => Promise<void>} breathe
+ * @returns {Promise<{value: number, vector: Float64Array}[]>} Largest first.
+ */
+export async function leadingEigenvectors(matrix, size, count, breathe) {
+  let trace = 0;
+  for (let i = 0; i < size; i++) trace += matrix[i * size + i];
+  /** @type {Float64Array[]} Orthonormal. In this basis the matrix is tridiagonal. */
+  const basis = [];
+  /** @type {Tridiagonal} */
+  const reduced = { diagonal: [], beside: [] };
+  let next = freshDirection(basis, size);
+  for (;;) {
+    const last = next;
+    next = multiplySymmetric(matrix, last);
+    reduced.diagonal.push(dot(next, last));
+    basis.push(last);
+    // First the two large parts, and then the rounding errors that would grow.
+    removeAlong(next, basis.slice(-2));
+    removeAlong(next, basis);
+    const length = norm(next) > (TOLERANCE / 10) * trace ? norm(next) : 0;
+    reduced.beside.push(length);
+    const spare = basis.length - count;
+    const isDue = spare >= 0 && spare % STEPS_BETWEEN_CHECKS === 0;
+    if (basis.length === size || (isDue && residual(reduced, count) <= TOLERANCE * trace)) break;
+    if (length) normalise(next);
+    else next = freshDirection(basis, size);
+    await breathe(basis.length / (basis.length + Math.max(count - spare, count / 4)));
+  }
+  const identity = basis.map((_, i) => new Float64Array(basis.length).fill(1, i, i + 1));
+  return diagonalise(reduced, identity, count).map(({ value, row }) => {
+    const vector = new Float64Array(size);
+    row.forEach((weight, i) => {
+      addScaled(vector, weight, basis[i]);
+    });
+    return { value, vector };
+  });
+}
+
+/** @typedef {{diagonal: number[], beside: number[]}} Tridiagonal `beside[i]` joins i and i + 1. */
+
+/**
+ * How far the worst of the leading vectors is from being an eigenvector.
+ * @param {Tridiagonal} reduced
+ * @param {number} count
+ */
+function residual(reduced, count) {
+  const last = reduced.diagonal.length - 1;
+  const column = reduced.diagonal.map((_, i) => Float64Array.of(Number(i === last)));
+  const ends = diagonalise(reduced, column, count).map(({ row }) => Math.abs(row[0]));
+  return reduced.beside[last] * Math.max(...ends);
+}
+
+/**
+ * Implicit QR steps with Wilkinson's shift. Each rotation is also applied to `rows`, so that the
+ * identity becomes the eigenvectors.
+ * @param {Tridiagonal} reduced
+ * @param {Float64Array[]} rows
+ * @param {number} count How many of the largest eigenvalues to return, each with its row.
+ */
+function diagonalise({ diagonal, beside }, rows, count) {
+  const [d, e] = [Float64Array.from(diagonal), Float64Array.from(beside)];
+  const negligible = Number.EPSILON * Math.max(...diagonal);
+  const isJoined = (/** @type {number} */ i) => Math.abs(e[i]) > negligible;
+  for (let end = d.length - 1; end > 0; end--) {
+    while (isJoined(end - 1)) {
+      let start = end - 1;
+      while (start > 0 && isJoined(start - 1)) start--;
+      const half = (d[end - 1] - d[end]) / 2;
+      const root = (Math.sign(half) || 1) * Math.hypot(half, e[end - 1]);
+      let x = d[start] - d[end] + e[end - 1] ** 2 / (half + root);
+      let bulge = e[start];
+      for (let i = start; i < end; i++) {
+        const length = Math.sqrt(x * x + bulge * bulge);
+        const cos = x / length;
+        const sin = bulge / length;
+        if (i > start) e[i - 1] = length;
+        const turn = sin * (d[i + 1] - d[i]) + 2 * cos * e[i];
+        d[i] += sin * turn;
+        d[i + 1] -= sin * turn;
+        x = e[i] = cos * turn - e[i];
+        bulge = sin * e[i + 1];
+        e[i + 1] *= cos;
+        rotate(rows[i], rows[i + 1], cos, sin);
+      }
+    }
+  }
+  const pairs = rows.map((row, i) => ({ value: d[i], row }));
+  return pairs.sort((one, other) => other.value - one.value).slice(0, count);
+}
+
+/**
+ * @param {Float64Array} first
+ * @param {Float64Array} second
+ * @param {number} cos
+ * @param {number} sin
+ */
+function rotate(first, second, cos, sin) {
+  for (let i = 0; i < first.length; i++) {
+    const held = first[i];
+    first[i] = cos * held + sin * second[i];
+    second[i] = cos * second[i] - sin * held;
+  }
+}
+
+/**
+ * Reads each entry once, since for a large matrix the reading is what takes the time.
+ * @param {Float64Array} matrix
+ * @param {Float64Array} vector
+ */
+function multiplySymmetric(matrix, vector) {
+  const product = new Float64Array(vector.length);
+  for (let row = 0, start = 0; row < vector.length; row++, start += vector.length) {
+    const weight = vector[row];
+    let sum = matrix[start + row] * weight;
+    for (let i = 0; i < row; i++) {
+      const entry = matrix[start + i];
+      sum += entry * vector[i];
+      product[i] += entry * weight;
+    }
+    product[row] = sum;
+  }
+  return product;
+}
+
+/**
+ * @param {Float64Array} vector
+ * @param {Float64Array[]} basis
+ */
+function removeAlong(vector, basis) {
+  for (const direction of basis) addScaled(vector, -dot(vector, direction), direction);
+}
+
+/**
+ * @param {Float64Array[]} basis
+ * @param {number} size
+ * @returns {Float64Array}
+ */
+function freshDirection(basis, size) {
+  const vector = normals(basis.length, Stream.STARTS, size);
+  removeAlong(vector, [...basis, ...basis]);
+  normalise(vector);
+  return vector;
+}

@@ -1,0 +1,200 @@
+// Measures the units of the frame on show: first their Gabor fits, then their projections.
+
+import { transfer, wrap } from "comlink";
+import { median } from "../../shared/vectors.js";
+
+/** @typedef {import("./live-run.js").Frame} Frame */
+/** @typedef {import("./live-run.js").LiveRun} LiveRun */
+
+/**
+ * What is known of one unit so far.
+ * @typedef {object} Measures
+ * @property {import("../../shared/gabor.js").GaborFit} [gabor]
+ * @property {import("../maths/statistics.js").Distribution} [distribution]
+ */
+
+/** @typedef {{r2: number, isExact: boolean}} Score The median fit of a frame's units. */
+
+const MOST_UNITS_AT_ONCE = 16;
+/** A request costs Firefox 100 ms whatever its size, and holds up the run while it is answered. */
+const PROJECTIONS_AT_ONCE = 1_000_000;
+const MILLISECONDS_BETWEEN_ESTIMATES = 100;
+
+/** @type {WeakMap<Frame | import("./live-run.js").Leg, Measures[]>} */
+const known = new WeakMap();
+
+/**
+ * A unit that has finished is measured once, for all the frames that hold it.
+ * @param {Frame} frame
+ * @param {number} unit
+ */
+export function measuresOf(frame, unit) {
+  const holder = unit < frame.found ? frame.leg : frame;
+  const all = known.get(holder) ?? [];
+  known.set(holder, all);
+  all[unit] ??= {};
+  return all[unit];
+}
+
+/**
+ * @param {Measures} measures
+ * @returns {measures is Required<Measures>}
+ */
+export const isWhole = (measures) => !!measures.gabor && !!measures.distribution;
+
+/**
+ * Of each unit that is there to be judged.
+ * @param {LiveRun} run
+ * @param {Frame} frame
+ */
+export const allMeasuresOf = (run, frame) =>
+  Array.from({ length: run.countIn(frame) }, (_, unit) => measuresOf(frame, unit));
+
+/**
+ * @param {LiveRun} run
+ * @param {Frame | undefined} frame
+ * @returns {Score | undefined}
+ */
+export function scoreOf(run, frame) {
+  const all = frame ? allMeasuresOf(run, frame) : [];
+  const fits = all.flatMap(({ gabor }) => (gabor ? [gabor.r2] : []));
+  return fits.length ? { r2: median(fits), isExact: fits.length === all.length } : undefined;
+}
+
+export class Measurer {
+  /** @type {Score | undefined} The last that was worked out, for frames that pass too quickly. */
+  estimate;
+  isBusy = false;
+  #trainer;
+  #onChange;
+  /** @type {import("comlink").Remote<import("./measure-worker.js").Analyst>} */
+  #analyst = wrap(new Worker(new URL("./measure-worker.js", import.meta.url), { type: "module" }));
+  /** @type {{run: LiveRun, frame?: Frame, others: LiveRun[]} | undefined} */
+  #wanted;
+  /** The data have gone, as they have with a lost device. */
+  #hasNoData = false;
+
+  /**
+   * @param {import("./live-run.js").RemoteTrainer} trainer
+   * @param {() => void} onChange
+   */
+  constructor(trainer, onChange) {
+    this.#trainer = trainer;
+    this.#onChange = onChange;
+  }
+
+  /**
+   * @param {LiveRun} run
+   * @param {Frame | undefined} frame
+   * @param {LiveRun[]} others Whose scores are wanted too, when there is time.
+   */
+  want(run, frame, others) {
+    if (run !== this.#wanted?.run) this.estimate = undefined;
+    if (run !== this.#wanted?.run || frame !== this.#wanted.frame) this.#hasNoData = false;
+    this.#wanted = { run, frame, others };
+    if (!this.isBusy && this.#nextTask()) this.#work();
+  }
+
+  /**
+   * All there is to know of one unit. It has no distribution if the data have gone.
+   * @param {LiveRun} run
+   * @param {Frame} frame
+   * @param {number} unit
+   */
+  async measure(run, frame, unit) {
+    await Promise.all([this.#fit(run, frame, [unit]), this.#describe(run, frame, [unit])]);
+    return measuresOf(frame, unit);
+  }
+
+  async #work() {
+    this.isBusy = true;
+    for (let task = this.#nextTask(); task; task = this.#nextTask()) {
+      await task();
+      this.#onChange();
+    }
+    this.isBusy = false;
+  }
+
+  /** @returns {(() => Promise<unknown>) | undefined} */
+  #nextTask() {
+    if (!this.#wanted?.frame) return undefined;
+    const { run, frame, others } = this.#wanted;
+    const isMoving = run.isUnderWay && !run.paused && frame === run.latest;
+    if (isMoving && (run.isSteered || !run.settings.method.oneAtATime)) {
+      const count = run.countIn(frame);
+      const spread = Math.min(count, MOST_UNITS_AT_ONCE);
+      const some = Array.from({ length: spread }, (_, i) => Math.floor((i * count) / spread));
+      if (some.every((unit) => measuresOf(frame, unit).gabor)) return undefined;
+      const rest = () => new Promise((end) => setTimeout(end, MILLISECONDS_BETWEEN_ESTIMATES));
+      return () => this.#score(run, frame, some).then(rest);
+    }
+    const unfitted = lacking("gabor", run, frame);
+    if (unfitted.length) return () => this.#score(run, frame, unfitted);
+
+    const fitting = Math.ceil(PROJECTIONS_AT_ONCE / (run.settings.knobs.patches ?? 1));
+    const undescribed = lacking("distribution", run, frame).slice(0, fitting);
+    if (undescribed.length && !this.#hasNoData) {
+      return async () => {
+        const hasData = await this.#describe(run, frame, undescribed);
+        this.#hasNoData = !hasData && frame === this.#wanted?.frame;
+      };
+    }
+    for (const other of others.filter(({ isUnderWay }) => !isUnderWay)) {
+      const { latest } = other;
+      const units = latest ? lacking("gabor", other, latest) : [];
+      if (latest && units.length) return () => this.#fit(other, latest, units);
+    }
+    return undefined;
+  }
+
+  /** @type {(run: LiveRun, frame: Frame, units: number[]) => Promise<void>} */
+  #score = async (run, frame, units) => {
+    await this.#fit(run, frame, units);
+    const score = scoreOf(run, frame);
+    if (score && run === this.#wanted?.run) this.estimate = { ...score, isExact: false };
+  };
+
+  /** @type {(run: LiveRun, frame: Frame, units: number[]) => Promise<void>} */
+  #fit = async (run, frame, units) => {
+    const tiles = joined(units.map((unit) => run.tiles(frame, "basis", unit, unit + 1)));
+    const fits = await this.#analyst.fits(tiles, run.shape);
+    units.forEach((unit, i) => {
+      measuresOf(frame, unit).gabor = fits[i];
+    });
+  };
+
+  /** @type {(run: LiveRun, frame: Frame, units: number[]) => Promise<boolean>} */
+  #describe = async ({ settings, dims }, frame, units) => {
+    const filters = joined(
+      units.map((unit) => frame.filters.subarray(unit * dims, (unit + 1) * dims)),
+    );
+    const rows = await this.#trainer.projections(settings, filters).catch(() => null);
+    if (!rows) return false;
+    const moved = transfer(rows, [rows.buffer]);
+    const all = await this.#analyst.distributions(moved, units.length, frame.leg.objective);
+    units.forEach((unit, i) => {
+      measuresOf(frame, unit).distribution = all[i];
+    });
+    return true;
+  };
+}
+
+/**
+ * A few of the units that lack a measure.
+ * @param {keyof Measures} measure
+ * @param {LiveRun} run
+ * @param {Frame} frame
+ */
+function lacking(measure, run, frame) {
+  const units = allMeasuresOf(run, frame).flatMap((all, unit) => (all[measure] ? [] : [unit]));
+  return units.slice(0, MOST_UNITS_AT_ONCE);
+}
+
+/** @param {Float32Array[]} rows */
+function joined(rows) {
+  const matrix = new Float32Array(rows.length * rows[0].length);
+  rows.forEach((row, i) => {
+    matrix.set(row, i * row.length);
+  });
+  return matrix;
+}

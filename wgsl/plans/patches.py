@@ -1,0 +1,58 @@
+"""The plans that turn images into a covariance, and into z.
+
+A step cuts a chunk of patches at the `places` that the executor has written. Neither the seed nor
+the number of patches is in a shader, so a new sample compiles nothing.
+"""
+
+from wgsl.plans.formulas import Formula, K, M, N, ceiling, clamp
+from wgsl.plans.matrices import Matrix, _large, matrix, padded, product, transpose
+from wgsl.plans.plan import Plan, dispatch, spread
+
+# Bytes less 128 have products of at most 2¹⁴, so float32 sums this many of them without rounding.
+_EXACT_ROWS = 1024
+_MOST_SLICES = 8
+_CHUNK_VALUES = 2**22
+
+
+def moments() -> Plan:
+    """A step adds the chunk's products of features to 4096 · `high` + `low`."""
+    plan = Plan()
+    chunk, slices = _cut(plan)
+    parts = matrix(plan, "parts", slices * chunk.columns, chunk.columns)
+    high, low = (matrix(plan, name, chunk.columns, chunk.columns) for name in ("high", "low"))
+    plan.step += [
+        _large(
+            "finish_linear",
+            chunk.T,
+            chunk,
+            slices,
+            {"result": parts.name, "SCALE": 1, "KEEP": 0, "DIAGONAL": 0},
+        ),
+        dispatch("add_exactly", spread(high.vectors), LENGTH=high.vectors, PARTS=slices),
+    ]
+    plan.readout = [high.name, low.name]
+    return plan
+
+
+def whitening() -> Plan:
+    """A step leaves the chunk's `projections` on the rows of `starts`."""
+    plan = Plan()
+    chunk, _ = _cut(plan)
+    starts = Matrix("starts", padded(plan, K), chunk.columns)
+    weights = matrix(plan, "weights", starts.columns, starts.rows)
+    plan.setup = [transpose(starts, weights)]
+    plan.step.append(product(chunk, weights, matrix(plan, "projections", chunk.rows, starts.rows)))
+    return plan
+
+
+def _cut(plan: Plan) -> tuple[Matrix, Formula]:
+    """M counts a patch's values and the 1 that follows them."""
+    columns = padded(plan, M)
+    most = clamp(_CHUNK_VALUES // (_EXACT_ROWS * columns), 1, _MOST_SLICES)
+    slices = plan.size("slices", clamp(ceiling(N, _EXACT_ROWS), 1, most))
+    chunk = matrix(plan, "chunk", plan.size("rows", _EXACT_ROWS * slices), columns)
+    plan.buffer("places", 2 * chunk.rows)
+    image = {name: Formula(name) for name in ("SIDE", "CHANNELS", "BYTES", "OFFSET")}
+    cut = dispatch("cut_patches", spread(chunk.vectors), ROWS=chunk.rows, STRIDE=columns, **image)
+    plan.step = [cut]
+    return chunk, slices
