@@ -1,7 +1,7 @@
 """What a page's module is given: a folder to fill, templates, images and a cache."""
 
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path, PurePosixPath
@@ -15,8 +15,6 @@ from site_builder.fingerprint import digest, fingerprint, own_code
 from site_builder.paths import ASSETS, RESULTS_DATA
 from site_builder.results.method_groups import MethodGroup, read_groups
 from site_builder.templating import environment
-
-Files = Mapping[str, bytes]
 
 
 @dataclass(frozen=True)
@@ -86,10 +84,6 @@ class Site:
             self.write(path, self.last_built(path) or make())
         return name
 
-    def write_files(self, folder: str, files: Files) -> None:
-        for name, content in files.items():
-            self.write(f"{folder}/{name}", content)
-
     def render(self, path: str, template: str, /, **context: Any) -> None:
         """Write a page. Its template also sees `root`, the way back up, and `asset(name)`."""
         root = "../" * (len(PurePosixPath(path).parts) - 1)
@@ -99,9 +93,6 @@ class Site:
 
         page = self.templates.get_template(template)
         self.write(path, page.render(context, path=path, root=root, asset=asset))
-
-    def cached(self, name: str, make: Callable[[], Files], *inputs: object) -> Files:
-        return make()
 
 
 def json_bytes(value: object) -> bytes:

@@ -91,9 +91,7 @@ function drawFixedCharts(panel) {
   const places = /** @type {HTMLElement[]} */ ([...panel.querySelectorAll("[data-chart]")]);
   const draw = async (/** @type {HTMLElement} */ place) => {
     try {
-      const { chart = "" } = place.dataset;
-      const given = chart.startsWith("{") ? JSON.parse(chart) : loadJson(chart);
-      const loading = [import("../shared/charts.js"), given];
+      const loading = [import("../shared/charts.js"), loadJson(place.dataset.chart ?? "")];
       const [{ lineChart }, options] = await Promise.all(loading);
       lineChart(place, options);
     } catch {
