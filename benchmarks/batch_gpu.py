@@ -1,111 +1,104 @@
-"""The nine shown runs on a GPU, beside eager PyTorch and the hardware floor. Needs JAX and PyTorch.
+"""The nine shown runs on an NVIDIA GPU, beside tuned PyTorch. Needs JAX and PyTorch with CUDA.
 
-Ours are whole runs, with compilation and checkpoints. PyTorch is timed warm, with TF32, over
-its first steps, and scaled to the same length.
+Every time is a whole run's. Warm is its steps alone. Cold adds compiling, and for ours checkpoints.
 """
 
 import sys
-from collections.abc import Callable
-from itertools import islice
+import time
 from typing import Any
 
 import numpy as np
 import torch
 
-from benchmarks import eager_torch
-from benchmarks.timing import timed
-from gaborlab.backends import open_backend
+from benchmarks import tuned_torch
+from benchmarks.timing import header, row, timed
+from gaborlab import fit_gabors, load_images
 from gaborlab.common.arrays import Floats
-from gaborlab.common.random import Stream, integers, random_directions
-from gaborlab.data.sources import load_images
-from gaborlab.methods import configure
+from gaborlab.data.patches import PatchGrid
+from gaborlab.methods import METHODS, configure
+from gaborlab.training.choice import open_stepper
 from gaborlab.training.driver import train_on
-from gaborlab.training.preparation import Preparer
-
-DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
-
-GOALS_AND_RIVAL_STEPS = {
-    "fastica": (4, 100),
-    "pursuit": (5, 2000),
-    "hebbian": (8, 200),
-    "infomax": (2, 3000),
-    "agf": (2.5, 1000),
-    "agf-residual": (10, 1000),
-    "agf-iterated": (8, 1500),
-    "gradient-pursuit": (15, 4000),
-    "sparsenet": (15, 40),
-}
+from gaborlab.training.preparation import Prepared, Preparer
+from gaborlab.training.result import Training
 
 
-def seconds_of(work: Callable[[], Any]) -> tuple[float, Any]:
-    """The shorter of two calls, since the first warms up."""
-
-    def finished() -> Any:
-        result = work()
-        torch.get_device_module(DEVICE).synchronize()
-        return result
-
-    return timed(finished, repeats=2)
+def backends_for(method: Any) -> list[str]:
+    """Those that `auto` could choose for it."""
+    only_webgpu = method.reads_more_than_it_computes or method.has_many_small_products
+    return ["webgpu"] * bool(method.plan) + ["jax"] * (not only_webgpu)
 
 
-def ceilings() -> tuple[float, float]:
-    """Flops and bytes a second."""
-    square = torch.randn(4096, 4096, device=DEVICE)
-    long = torch.randn(2**28, device=DEVICE)
-    flops = 2 * 4096**3 / seconds_of(lambda: square @ square)[0]
-    return flops, long.nbytes / seconds_of(long.sum)[0]
+def ours(method: Any, data: Any, backend: str) -> tuple[float, Training]:
+    """The warm seconds, and the run, which has the cold ones."""
+    training, starts = train_on(method, data, backend), [method.first_units(method.shape[1])]
+    with open_stepper(backend, [method], data, starts, None, needs_gpu=True) as stepper:
+        began = time.perf_counter()
+        stepper.reports(stepper.advance(stepper.start, int(training.steps[-1])))
+        return time.perf_counter() - began, training
 
 
-def rival(method: Any, data: Any, steps: int) -> tuple[float, Floats]:
-    """PyTorch's time for a step, and its units after so many."""
-    units, dims = method.shape
-    starts = random_directions(method.seed, units * getattr(method, "starts", 1), dims)
-    starts = np.eye(dims, dtype=np.float32) if method.name == "infomax" else starts
-    counters = np.arange(steps * getattr(method, "batch", 0))
-    if method.name == "sparsenet":
-        data = data.draw(method.seed, counters).reshape(steps, method.batch, dims)
-    rows = integers(method.seed, Stream.BATCHES, counters, len(data)).reshape(steps, -1)
-    data, starts, rows = (torch.tensor(array, device=DEVICE) for array in (data, starts, rows))
+def theirs(method: Any, data: Any, kind: Any) -> tuple[float, float, Floats]:
+    """Warm and cold seconds, and the units."""
+    began, first = time.perf_counter(), method.first_units(method.shape[1])
+    if method.name in ("fastica", "hebbian"):
+        first = method.start(data, first)
+    loaded = PatchGrid(*map(_cuda, data)) if isinstance(data, PatchGrid) else _cuda(data)
+    rival = getattr(tuned_torch, method.name.replace("-", "_"))(method, loaded, _cuda(first), kind)
+    start = [tensor.clone() for tensor in rival.state]
+    rival.step()
+    with torch.cuda.graph(graph := torch.cuda.CUDAGraph()):
+        for _ in range(rival.steps_in_graph):
+            rival.step()
+    for tensor, value in zip(rival.state, start, strict=True):
+        tensor.copy_(value)
 
-    def work() -> Any:
-        fed = (data[batch] for batch in rows) if method.name in ("hebbian", "infomax") else data
-        run = getattr(eager_torch, method.name.replace("-", "_"))(method, fed, starts)
-        return next(islice(run, steps - 1, None))
+    def run() -> Any:
+        for _ in range(method.longest // rival.steps_in_graph):
+            graph.replay()
+            if rival.after_graph():
+                break
+        return rival.state[0].cpu().numpy()
 
-    seconds, result = seconds_of(work)
-    return seconds / steps, result.cpu().numpy()
+    warm, units = timed(run)
+    return warm, time.perf_counter() - began, units
 
 
-def agreement(ours: Floats, theirs: Floats) -> float:
-    """The median |cos| over the units that both have begun."""
-    lengths = np.linalg.norm(ours, axis=1) * np.linalg.norm(theirs, axis=1)
-    return float(np.median(np.abs((ours * theirs).sum(axis=1))[lengths > 0] / lengths[lengths > 0]))
+def _cuda(array: Any) -> Any:
+    return torch.tensor(array, device="cuda")
+
+
+def compared(method: Any, prepared: Prepared, units: Floats, reference: Floats) -> tuple[str, str]:
+    """The median R², and the median |cos| with our units. For infomax, both are filters."""
+    basis = np.linalg.inv(units).T if method.name == "infomax" else units
+    fits = fit_gabors(prepared.space.basis_functions(basis).reshape(-1, 16, 16))
+    lengths = np.linalg.norm(units, axis=1) * np.linalg.norm(reference, axis=1)
+    cosines = np.abs((units * reference).sum(axis=1)) / lengths
+    return f"{np.median(fits.r2):.3f}", f"{np.median(cosines):.3f}"
 
 
 def main(names: list[str]) -> None:
     torch.set_float32_matmul_precision("high")
     images, preparer = load_images("olshausen"), Preparer()
-    flops, bandwidth = ceilings()
-    print(
-        f"{open_backend('jax').hardware()}: {flops / 1e12:.0f} TFLOP/s, {bandwidth / 1e12:.1f} TB/s"
-    )
-    print("\n| method | goal, s | ours, s | PyTorch, s | ratio | floor, s | median \\|cos\\| |")
-    print("|---|---|---|---|---|---|---|")
-    for name in names or GOALS_AND_RIVAL_STEPS:
-        goal, wanted = GOALS_AND_RIVAL_STEPS[name]
-        method = configure(name, {})
-        data = preparer.prepare(method, images).data
-        ours = train_on(method, data, "jax")
-        index, length = int(np.abs(ours.steps - wanted).argmin()), int(ours.steps[-1])
-        step, units = rival(method, data, int(ours.steps[index]))
-        read = data.nbytes / 2 * length if method.reads_more_than_it_computes else 0
-        floor = max(method.flops(length) / flops, read / bandwidth)
-        same = agreement((ours.units if ours.filters is None else ours.filters)[index], units)
-        print(
-            f"| `{name}` | {goal} | {ours.seconds:.1f} | {step * length:.1f} "
-            f"| {step * length / ours.seconds:.1f} | {floor:.2f} | {same:.4f} |",
-            flush=True,
-        )
+    print(f"On {torch.cuda.get_device_name()}, with PyTorch {torch.__version__}.")
+    header("method", "by", "warm, s", "cold, s", "median R²", "median \\|cos\\|")
+    for name in names or METHODS:
+        method, reference = configure(name, {}), None
+        prepared = preparer.prepare(method, images)
+        results = {}
+        for backend in backends_for(method):
+            warm, run = ours(method, prepared.data, backend)
+            results[backend] = (
+                warm,
+                run.seconds,
+                (run.units if run.filters is None else run.filters)[-1],
+            )
+        for label, kind in (("TF32", torch.float32), ("16 bits", torch.float16)):
+            torch.compiler.reset()
+            results[f"PyTorch, {label}"] = theirs(method, prepared.data, kind)
+        for label, (warm, cold, units) in results.items():
+            reference = units if reference is None else reference
+            scores = compared(method, prepared, units, reference)
+            row(f"`{name}`", label, f"{warm:.2f}", f"{cold:.1f}", *scores)
 
 
 if __name__ == "__main__":
