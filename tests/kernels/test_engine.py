@@ -233,9 +233,14 @@ def test_patches_are_cut_measured_and_projected_as_in_numpy(run_js, kind, channe
         const projections = await z.projections(Float32Array.from(units));
         z.destroy();
         return [covariance, projections, gpu.bufferCount];""",
-        pixels=np.moveaxis(planes, 0, -1), channels=channels, shapes=[[21, 17]] * 3,
-        side=side, count=count, units=units,
-        mean=space.mean, whitening=space.filters(np.eye(7)),
+        pixels=np.moveaxis(planes, 0, -1),
+        channels=channels,
+        shapes=[[21, 17]] * 3,
+        side=side,
+        count=count,
+        units=units,
+        mean=space.mean,
+        whitening=space.filters(np.eye(7)),
     )
     expected = np.tril(np.cov(x.T, bias=True))
     np.testing.assert_allclose(covariance["matrix"], expected.ravel(), atol=1e-11 * expected.max())
