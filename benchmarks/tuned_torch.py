@@ -13,7 +13,7 @@ from torch.nn.functional import normalize
 from gaborlab.common.random import Stream, random_directions
 
 Tensor: TypeAlias = Any
-F = TypeVar("F")
+F = TypeVar("F", bound=Callable[..., Any])
 
 
 def compiled(function: F) -> F:
