@@ -165,7 +165,6 @@ export class Demo {
     const { draft } = this.#form;
     const texts = this.#adapter ? withDefaults(draft.method, spelled(knobs)) : draft.texts;
     this.#form.draft = { ...draft, contrast, texts };
-    this.#notices.tell(["Drag the slider a up to 2.5, and on to 4. The units follow your hand."]);
     await this.#start();
   }
 

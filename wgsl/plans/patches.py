@@ -5,7 +5,7 @@ the number of patches is in a shader, so a new sample compiles nothing.
 """
 
 from wgsl.plans.formulas import Formula, K, M, N, ceiling, clamp
-from wgsl.plans.matrices import Matrix, _large, matrix, padded, product, transpose
+from wgsl.plans.matrices import Matrix, matrix, padded, product, sliced_product, transpose
 from wgsl.plans.plan import Plan, dispatch, spread
 
 # Bytes less 128 have products of at most 2¹⁴, so float32 sums this many of them without rounding.
@@ -21,13 +21,7 @@ def moments() -> Plan:
     parts = matrix(plan, "parts", slices * chunk.columns, chunk.columns)
     high, low = (matrix(plan, name, chunk.columns, chunk.columns) for name in ("high", "low"))
     plan.step += [
-        _large(
-            "finish_linear",
-            chunk.T,
-            chunk,
-            slices,
-            {"result": parts.name, "SCALE": 1, "KEEP": 0, "DIAGONAL": 0},
-        ),
+        sliced_product(chunk.T, chunk, parts, slices),
         dispatch("add_exactly", spread(high.vectors), LENGTH=high.vectors, PARTS=slices),
     ]
     plan.readout = [high.name, low.name]

@@ -23,6 +23,7 @@ export class RunBar {
   #figures;
   #progress;
   #advice;
+  #hint;
   /** @type {Remedy | undefined} */
   #remedy;
 
@@ -51,6 +52,7 @@ export class RunBar {
     this.#figures = find(root, "#figures");
     this.#progress = find(root, "progress", HTMLProgressElement);
     this.#advice = find(root, "#advice");
+    this.#hint = find(root, "#hint");
     this.#buttons.run.disabled = false;
     this.#state.textContent = "Ready";
   }
@@ -74,6 +76,7 @@ export class RunBar {
     pause.disabled = stop.disabled = !isUnderWay;
     skip.hidden = !isUnfolding;
     remedy.hidden = !advice?.remedy;
+    this.#hint.hidden = !!advice || run.isSteered || !run.latest?.leg.objective.parameters.length;
     if (
       [pause, stop, skip, remedy].some((one) => one === focused && (one.disabled || one.hidden))
     ) {
