@@ -19,6 +19,8 @@ INTERRUPTED = 130
         training.methods,
         battery.battery,
         stored.export,
+        stored.table,
+        stored.measure,
         objectives.compile_,
         slow_features.sfa,
         publishing.site,

@@ -1,6 +1,5 @@
 """Draws patches uniformly from all the positions in a set of images."""
 
-import math
 from dataclasses import dataclass
 from numbers import Real
 from os import PathLike
@@ -139,8 +138,3 @@ def _whole(value: Array, name: str, lowest: int) -> int:
         kind = "a positive whole number" if lowest else "a whole number from 0 up"
         raise Refusal(f"{name} must be {kind}, not {value!r}.")
     return int(float(value))
-
-
-def as_tiles(rows: Floats) -> Floats:
-    size = math.isqrt(rows.shape[-1])
-    return rows.reshape(*rows.shape[:-1], size, size)

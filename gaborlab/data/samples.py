@@ -24,18 +24,22 @@ def read_samples(path: str | Path) -> Floats:
     return samples
 
 
-def read_array(path: str | Path) -> Array:
-    """The one array in a file, of any shape. Single numbers and text beside it are passed over."""
+def read_array(path: str | Path, names: tuple[str, ...] = ("samples",)) -> Array:
+    """The one array in a file, or else the one with the first of these names. It has any shape.
+
+    Single numbers and text beside it are passed over.
+    """
     path = Path(path).expanduser()
     if path.suffix.lower() not in ARRAY_SUFFIXES:
         return read_table(path)
     variables = read_variables(path)
     arrays = {k: v for k, v in variables.items() if v.size > 1 and v.dtype.kind not in "SU"}
-    arrays = {k: v for k, v in arrays.items() if k.lower() == "samples"} or arrays or variables
+    named = ({k: v for k, v in arrays.items() if k.lower() == name} for name in names)
+    arrays = next(filter(None, named), arrays or variables)
     if len(arrays) != 1:
         raise Refusal(
             f"{path} holds {len(arrays)} arrays ({', '.join(arrays)}). "
-            "Save one, or name the right one `samples`."
+            f"Save one, or name the right one `{names[-1]}`."
         )
     (array,) = arrays.values()
     return array

@@ -1,6 +1,7 @@
 """The nine methods, and the one way to set one up from what a user gave."""
 
 import difflib
+import inspect
 from collections.abc import Mapping
 from typing import Any
 
@@ -38,19 +39,30 @@ PLANS = {name: method.plan for name, method in METHODS.items() if method.plan}
 _MOST_STEPS = 2**31 - 1
 
 
-def method_named(name: str) -> type[Method[Any]]:
-    if name not in METHODS:
-        raise unknown("method", name, METHODS)
-    return METHODS[name]
+def method_named(method: str | type[Method[Any]]) -> type[Method[Any]]:
+    """The class of one of the nine, or a user's own class, checked."""
+    if isinstance(method, str):
+        if method not in METHODS:
+            raise unknown("method", method, METHODS)
+        return METHODS[method]
+    if not (isinstance(method, type) and issubclass(method, Method)):
+        raise Refusal(f"A method is a name, or a subclass of gaborlab.Method, not {method!r}.")
+    if inspect.isabstract(method):
+        raise Refusal(f"{method.__name__} must define {min(method.__abstractmethods__)}.")
+    if METHODS.get(method.name, method) is not method:
+        raise Refusal(f"{method.name} is one of gaborlab's methods. Give yours another name.")
+    return method
 
 
-def configure(name: str, given: Mapping[str, object], features: int | None = None) -> Method[Any]:
+def configure(
+    name: str | type[Method[Any]], given: Mapping[str, object], features: int | None = None
+) -> Method[Any]:
     """A method with checked knobs. `features` is the length of samples that are not patches."""
     kind = method_named(name)
     knobs = {knob.name: knob for knob in knobs_of(kind)}
     for key in given:
         if key not in knobs:
-            raise unknown(f"{name} knob", key, knobs)
+            raise unknown(f"{kind.name} knob", key, knobs)
     values: dict[str, Any] = {key: knobs[key].read(value) for key, value in given.items()}
     if values.get("contrast", knobs["contrast"].default) != knobs["contrast"].default:
         values["contrast"] = _read_contrast(values["contrast"])

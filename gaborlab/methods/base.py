@@ -70,6 +70,8 @@ class Method(ABC, Generic[State]):
     has_many_small_products: ClassVar[bool] = False
     """Then it pays to let the GPU's compiler search for kernels."""
     keeps_histograms: ClassVar[bool] = False
+    encoding_knobs: ClassVar[tuple[str, ...]] = ()
+    """Those that may be set anew when a trained model encodes."""
 
     contrast: str = contrast_knob(NAMED["logcosh"])
     seed: int = knob(0, "Chooses the patches and the start.", acts_on="inputs")
@@ -114,6 +116,20 @@ class Method(ABC, Generic[State]):
     def objective(self) -> str:
         """The expression in u that has the method's `role`."""
         return self.contrast
+
+    @property
+    def patch_shape(self) -> tuple[int, ...]:
+        """Of the patches that are cut from images."""
+        return self.patch_size, self.patch_size
+
+    def encode(self, backend: Backend, z: Array, w: Array) -> Array:
+        """The N × K responses of units with filters w to N samples in the method's space."""
+        u = z @ w.T
+        return backend.evaluate(self.objective, u, 0)[0] if self.role is Role.NONLINEARITY else u
+
+    @classmethod
+    def is_linear(cls) -> bool:
+        return cls.encode is Method.encode and cls.role is not Role.NONLINEARITY
 
     def first_units(self, features: int) -> Array:
         """The rows from which every backend starts."""

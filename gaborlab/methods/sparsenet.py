@@ -1,6 +1,6 @@
 """Sparse coding (Olshausen & Field, 1996), with unit-norm basis functions or gain homeostasis."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cache
 from typing import Any, NamedTuple
@@ -27,11 +27,14 @@ from gaborlab.methods.shared_knobs import (
     steps_knob,
     units_knob,
 )
-from gaborlab.methods.sphere import normalise
+from gaborlab.methods.sphere import lengths, normalise
 from wgsl import compile_objective
 from wgsl.plans import sparsenet
 
 _HOMEOSTASIS = ("homeostasis", True)
+_STEPS_BETWEEN_LOOKS = 10
+_AT_REST = 3e-3
+"""The change in a patch's coefficients between two looks, as a share of their length."""
 
 
 class Dictionary(NamedTuple):
@@ -51,6 +54,7 @@ class Sparsenet(Method[Dictionary]):
     plan = sparsenet.sparsenet()
     stackable = ("seed", "rate")
     has_many_small_products = True
+    encoding_knobs = ("noise_variance", "beta", "sigma", "inference_steps")
 
     noise_variance: float = knob(
         0.01,
@@ -143,16 +147,39 @@ class Sparsenet(Method[Dictionary]):
         self, backend: Backend, x: Array, basis: Array, gram: Array, step_size: Array
     ) -> Array:
         """The coefficients a that minimise the energy, by Nesterov's method on u = a/σ."""
+        first, drive, descend = self._descent(backend, x, basis, gram, step_size)
+        state = backend.repeat(self.inference_steps, descend, (first, first, drive))
+        return self.sigma * state[0]
+
+    def encode(self, backend: Backend, x: Array, basis: Array) -> Array:
+        """As in training, but each patch leaves the descent once it has come to rest."""
+        codes, drive, descend = self._descent(
+            backend, x, basis, *self._gram_and_step_size(backend, basis)
+        )
+        moving, state = np.arange(len(x)), (codes, codes, drive)
+        for begun in range(0, self.inference_steps, _STEPS_BETWEEN_LOOKS):
+            for index in range(begun, min(begun + _STEPS_BETWEEN_LOOKS, self.inference_steps)):
+                state = descend(index, state)
+            goes_on = lengths(np, state[0] - codes[moving]) > _AT_REST * lengths(np, state[0])
+            codes[moving] = state[0]
+            moving, state = moving[goes_on], tuple(part[goes_on] for part in state)
+            if not len(moving):
+                break
+        return self.sigma * codes
+
+    def _descent(
+        self, backend: Backend, x: Array, basis: Array, gram: Array, step_size: Array
+    ) -> tuple[Array, Array, Callable[[Array, Any], Any]]:
+        """The first u, each patch's drive, and the step on (u, the point ahead of it, drive)."""
         matched = x @ basis.T / self.sigma
-        drive = step_size / self.noise_variance * matched
         coupling = step_size / self.noise_variance * gram
         shrinkage = step_size * self.weight / self.sigma**2
 
-        def descend(index: Array, state: tuple[Array, Array]) -> tuple[Array, Array]:
-            u, ahead = state
+        def descend(index: Array, state: tuple[Array, ...]) -> tuple[Array, ...]:
+            u, ahead, drive = state
             (slope,) = backend.evaluate(self.contrast, ahead, 1)
             moved = ahead + drive - ahead @ coupling + shrinkage * slope
-            return moved, moved + index / (index + 3) * (moved - u)
+            return moved, moved + index / (index + 3) * (moved - u), drive
 
         # From zero, an idle unit's coefficient stays small, and homeostasis shrinks it to nothing.
         first = (
@@ -160,7 +187,7 @@ class Sparsenet(Method[Dictionary]):
             if self.homeostasis
             else backend.xp.zeros_like(matched)
         )
-        return self.sigma * backend.repeat(self.inference_steps, descend, (first, first))[0]
+        return first, step_size / self.noise_variance * matched, descend
 
     def view(self, backend: Backend, patches: PatchGrid, state: Dictionary) -> View:
         gram, step_size = self._gram_and_step_size(backend, state.basis)

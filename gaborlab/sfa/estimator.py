@@ -1,145 +1,53 @@
-"""Slow feature analysis, with the interface of a scikit-learn transformer."""
+"""Slow feature analysis as a scikit-learn transformer."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, fields
-from numbers import Integral, Real
-from typing import Any, Self
+from collections.abc import Iterator
+from typing import Self
 
-import numpy as np
-
-from gaborlab.common.arrays import Array, Floats
-from gaborlab.common.memory import require_memory
-from gaborlab.common.refusal import Refusal
-from gaborlab.sfa.signal import Signal, as_signal, is_several
-from gaborlab.sfa.solvers import SOLVERS
-from gaborlab.sfa.stage import Stage, fit_stage
+from gaborlab.common.arrays import Array
+from gaborlab.common.estimators import Transformer
+from gaborlab.sfa.signal import is_several
+from gaborlab.sfa.stack import Stack
 
 
-@dataclass(eq=False)
-class SFA:
+class SFA(Transformer, Stack):
     """Finds the slowest uncorrelated, unit-variance functions of a signal.
 
     A signal is an array of time × channels, or several sequences: a list of such arrays, or one
     with three axes. `fit` sets `delta_`, `eta_` and `autocorrelation_`, one value for each output,
     and `stages_`, whose items have the same three (with no underscore) for each stage.
+
+    >>> t = np.linspace(0, 2 * np.pi, 1000)
+    >>> x = np.column_stack([np.sin(t) + np.cos(11 * t) ** 2, np.cos(11 * t)])
+    >>> gaborlab.SFA(n_components=2, degree=2).fit(x).eta_.round()
+    array([ 1., 11.])
     """
 
-    n_components: int | None = None
-    """Outputs of each stage. By default all, or in a stack as many as there are channels."""
-    degree: int = 1
-    """Of the polynomials that are searched."""
-    expansion: Callable[[Floats], Array] | None = None
-    """Turns time × channels into time × features, each row by itself, ahead of the polynomials."""
-    stages: int = 1
-    clip: float | None = None
-    """The bound on what one stage passes to the next. The last stage's outputs are not clipped."""
-    solver: str = "sphering"
-    """Or "generalized"."""
-
-    def fit(self, X: Array, y: None = None) -> Self:
-        self._check_parameters()
-        signal = as_signal(X)
-        channels = signal.channels
-        most = self.n_components or (channels if self.stages > 1 else None)
-        stages: list[Stage] = []
-        for _ in range(self.stages):
-            signal = self._input_after(stages[-1] if stages else None, signal)
-            stage = fit_stage(signal, self.degree, most, SOLVERS[self.solver])
-            if stage.rank < (self.n_components or 0):
-                raise Refusal(
-                    f"{self.n_components:,} outputs were asked for, but the expanded signal "
-                    f"varies in only {stage.rank:,} independent directions."
-                )
-            stages.append(stage)
-        self.stages_, self.n_features_in_ = stages, channels
-        self.delta_, self.eta_, self.autocorrelation_ = (
-            stage.delta,
-            stage.eta,
-            stage.autocorrelation,
-        )
+    def fit(self, X: Array, y: object = None) -> Self:
+        self._check_channels(X, reset=True)
+        super().fit(X)
+        self.n_features_in_, self._n_features_out = self.channels_, len(self.delta_)
         return self
 
     def transform(self, X: Array) -> Array:
-        """The outputs, slowest first, as one sequence or several, as `X` is."""
-        *_, (stage, signal) = self._walk(X)
-        return _outputs(stage, signal, X)
+        """Time × outputs, slowest first, as one sequence or several, as `X` is."""
+        self._check_channels(X, reset=False)
+        return super().transform(X)
 
     def staged_transform(self, X: Array) -> Iterator[Array]:
         """The outputs of each stage in turn."""
-        return (_outputs(stage, signal, X) for stage, signal in self._walk(X))
+        self._check_channels(X, reset=False)
+        return super().staged_transform(X)
 
-    def fit_transform(self, X: Array, y: None = None) -> Array:
-        return self.fit(X).transform(X)
-
-    def get_params(self, deep: bool = True) -> dict[str, Any]:
-        return {field.name: getattr(self, field.name) for field in fields(self)}
-
-    def set_params(self, **parameters: Any) -> Self:
-        if unknown := parameters.keys() - self.get_params().keys():
-            raise Refusal(f"SFA has no {min(unknown)}; it has {', '.join(self.get_params())}.")
-        vars(self).update(parameters)
-        return self
-
-    def __sklearn_tags__(self) -> Any:
-        """Only scikit-learn calls this, so it is there to be imported."""
-        from sklearn.utils import Tags, TargetTags, TransformerTags
-
-        return Tags(None, TargetTags(required=False), TransformerTags())
-
-    def _check_parameters(self) -> None:
-        counts = {"degree": self.degree, "number of stages": self.stages}
-        if self.n_components is not None:
-            counts["number of outputs"] = self.n_components
-        for name, count in counts.items():
-            if not isinstance(count, Integral) or count < 1:
-                raise Refusal(f"The {name} must be a whole number from 1 up, not {count!r}.")
-        if self.clip is not None and not (isinstance(self.clip, Real) and self.clip > 0):
-            raise Refusal(f"clip must be a positive number or None, not {self.clip!r}.")
-        if self.expansion is not None and not callable(self.expansion):
-            raise Refusal("expansion must be a function. For polynomials, set degree.")
-        if self.solver not in SOLVERS:
-            raise Refusal(f"solver must be {' or '.join(SOLVERS)}, not {self.solver!r}.")
-
-    def _walk(self, data: Array) -> Iterator[tuple[Stage, Signal]]:
-        """Each stage, with what it reads."""
-        if not hasattr(self, "stages_"):
-            raise Refusal("This SFA has not been fitted. Call fit first.")
-        signal = as_signal(data)
-        if signal.channels != self.n_features_in_:
-            raise Refusal(
-                f"The signal has {signal.channels} channels, "
-                f"and SFA was fitted on {self.n_features_in_}."
-            )
-        for previous, stage in zip([None, *self.stages_], self.stages_, strict=False):
-            signal = self._input_after(previous, signal)
-            yield stage, signal
-
-    def _input_after(self, previous: Stage | None, signal: Signal) -> Signal:
-        if previous:
-            bound = self.clip or np.inf
-            signal = signal.map(lambda rows: previous(rows).clip(-bound, bound))
-        return signal.map(self._expand) if self.expansion else signal
-
-    def _expand(self, rows: Floats) -> Floats:
-        assert self.expansion
-        # A copy, because a function that works in place would alter the caller's signal.
-        expanded = np.asarray(self.expansion(rows.copy()))
-        if expanded.ndim != 2 or len(expanded) != len(rows) or not expanded.size:
-            raise Refusal(
-                f"The expansion must give one row for each row, "
-                f"and it turned shape {rows.shape} into {expanded.shape}."
-            )
-        if expanded.dtype.kind not in "buif" or not np.isfinite(expanded).all():
-            raise Refusal("The expansion gave values that are NaN, infinite or not real.")
-        return expanded.astype(np.float64, copy=False)
-
-
-def _outputs(stage: Stage, signal: Signal, data: Array) -> Array:
-    count = len(stage.delta)
-    require_memory(8 * signal.length * count, f"{count:,} outputs", "Keep fewer.")
-    outputs = Signal(lambda span: stage(signal.read(span)), signal.ends, count).array()
-    if not is_several(data):
-        return outputs
-    if isinstance(data, list | tuple):
-        return np.split(outputs, signal.ends[:-1])
-    return outputs.reshape(len(data), -1, count)
+    def _check_channels(self, data: Array, reset: bool) -> None:
+        if not reset:
+            self._require_fit()
+        # Sequences of a list may be tables, each with its own order of columns.
+        sequences = data if isinstance(data, list | tuple) and is_several(data) else [data]
+        for index, sequence in enumerate(sequences):
+            if len(getattr(sequence, "shape", ())) == 2:
+                fewest = 2 if reset and len(sequences) == 1 else 1
+                self._check_features(sequence, reset and not index, ensure_min_samples=fewest)
+            elif reset and not index:
+                # Those of an earlier fit.
+                for name in vars(self).keys() & {"feature_names_in_", "n_features_in_"}:
+                    delattr(self, name)

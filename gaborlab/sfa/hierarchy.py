@@ -8,8 +8,8 @@ import numpy as np
 
 from gaborlab.common.arrays import Array, Floats
 from gaborlab.common.refusal import Refusal
-from gaborlab.sfa.estimator import SFA
 from gaborlab.sfa.signal import as_signal
+from gaborlab.sfa.stack import Stack
 
 
 @dataclass(eq=False)
@@ -33,7 +33,7 @@ class Hierarchy:
     def fit(self, X: Array) -> Self:
         """Train layer by layer, from the bottom, on one sequence of time × sensors."""
         below = self._sensed(X)
-        self.layers_: list[list[list[SFA]]] = []
+        self.layers_: list[list[list[Stack]]] = []
         for field in self.fields:
             inputs = _receptive_fields(below, *field)
             nodes = [self._fit_node(signal) for signal in inputs]
@@ -54,16 +54,16 @@ class Hierarchy:
             raise Refusal(f"This hierarchy reads one sequence of time × {self.sensors} sensors.")
         return signal.array()[:, :, None]
 
-    def _fit_node(self, signal: Floats) -> list[SFA]:
-        linear = SFA(self.n_components).fit(signal)
-        return [linear, SFA(self.n_components, degree=2).fit(self._through([linear], signal))]
+    def _fit_node(self, signal: Floats) -> list[Stack]:
+        linear = Stack(self.n_components).fit(signal)
+        return [linear, Stack(self.n_components, degree=2).fit(self._through([linear], signal))]
 
-    def _through(self, modules: list[SFA], signal: Floats) -> Floats:
+    def _through(self, modules: list[Stack], signal: Floats) -> Floats:
         for module in modules:
             signal = module.transform(signal).clip(-self.clip, self.clip)
         return signal
 
-    def _layer_outputs(self, nodes: list[list[SFA]], inputs: list[Floats]) -> Floats:
+    def _layer_outputs(self, nodes: list[list[Stack]], inputs: list[Floats]) -> Floats:
         return np.stack(list(map(self._through, nodes, inputs)), axis=1)
 
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from gaborlab.common.arrays import Array, Floats, Integers
 from gaborlab.common.refusal import Refusal
+from gaborlab.data.samples import as_numbers
 
 RowFunction = Callable[[Floats], Floats]
 
@@ -64,7 +65,7 @@ def is_several(data: Array) -> bool:
     """Whether `data` is a list or an array of sequences, and not one sequence."""
     if isinstance(data, list | tuple):
         return len(data) > 0 and np.ndim(data[0]) == 2
-    return bool(np.ndim(data) == 3)
+    return bool(np.asarray(data).ndim == 3)
 
 
 def as_signal(data: Array) -> Signal:
@@ -101,6 +102,8 @@ def _as_sequence(data: Array) -> Array:
         array = np.asarray(data)
     except ValueError:
         raise Refusal("The signal's rows differ in length. Give each sequence two axes.") from None
+    if array.dtype == object:
+        array = as_numbers(data, "The signal")
     if array.dtype.kind not in "buif":
         raise Refusal(f"The signal holds values of type {array.dtype.name}, not real numbers.")
     if array.ndim not in (1, 2) or not array.size:

@@ -8,7 +8,6 @@ import numpy as np
 
 from gaborlab.common.arrays import Floats
 from gaborlab.common.refusal import Refusal
-from gaborlab.data.whitening import Space
 from gaborlab.store.keyframes import Keyframes
 from gaborlab.store.keyframing import FINAL_ERROR, keyframes_of
 from gaborlab.store.record import Keep
@@ -47,7 +46,7 @@ def reduce(run: Run, keep: Keep) -> Run:
     return replace(
         run,
         record=record,
-        space=Space(run.space.mean.astype(np.float32), axes, run.space.scales),
+        space=replace(run.space, mean=run.space.mean.astype(np.float32), axes=axes),
         unit_track=rounded(run.unit_track, *unit_views),
         filter_track=rounded(run.filter_track, as_filter),
         output_track=rounded(run.output_track, as_basis),

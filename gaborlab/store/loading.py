@@ -4,9 +4,11 @@ import difflib
 import os
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from gaborlab.analysis.summary import json_number, kind_summary
 from gaborlab.common.refusal import Refusal
+from gaborlab.methods import Method
 from gaborlab.store.record import Record
 from gaborlab.store.record_file import RECORD_FILE, read_checked_tensors, read_record_file
 from gaborlab.store.run import Run
@@ -16,16 +18,25 @@ _IN_A_WHEEL = Path(__file__).parents[1] / "published"
 PUBLISHED = _IN_A_WHEEL if _IN_A_WHEEL.is_dir() else Path(__file__).parents[2] / "runs/published"
 
 
-def load_run(run: str | Path) -> Run:
-    """Open a run by its folder, or a published run by its name."""
+def load_run(run: str | Path, rule: type[Method[Any]] | None = None) -> Run:
+    """Open a run by its folder, or a published run by its name.
+
+    Its `basis` and `filters` are K × side × side. The run of a rule of your own opens without the
+    class, but needs it as `rule` to `transform` by the rule's own `encode`.
+
+    >>> gaborlab.load_run("ica_M192_logcosh").basis.shape
+    (192, 16, 16)
+    """
     file = read_record_file(_folder_of(run))
+    if rule and rule.name != file.record.method:
+        raise Refusal(f"{run} is a run of {file.record.method}, not of {rule.name}.")
     record, loaded = file.record, read_tensors(file.record, read_checked_tensors(file))
     checkpoints = {"metrics": 0, "final": 1}.get(record.keep, len(record.steps))
     if checkpoints != (0 if loaded.unit_track is None else len(loaded.unit_track)):
         raise Refusal(
             f"{file.tensors.parent} is damaged: its record does not describe its tensors."
         )
-    return loaded if _is_current(record) else replace(loaded, record=_with_kinds(loaded))
+    return replace(loaded, record=record if _is_current(record) else _with_kinds(loaded), rule=rule)
 
 
 def read_record(folder: str | Path) -> Record:
@@ -61,6 +72,26 @@ def run_folders(directory: str | Path) -> list[Path]:
     except OSError as error:
         raise Refusal(f"The runs in {directory} cannot be listed: {error.strerror}.") from error
     return folders or ([directory] if _has_record(directory) else [])
+
+
+def find_runs(directory: Path) -> dict[str, Path]:
+    """The runs at any depth, each once, named by their paths. Hidden folders are passed over."""
+
+    def refuse(error: OSError) -> None:
+        raise Refusal(f"The runs in {error.filename} cannot be listed: {error.strerror}.")
+
+    found, seen = {}, set()
+    for name, inner, files in os.walk(directory, onerror=refuse, followlinks=True):
+        folder, place = Path(name), Path(name).resolve()
+        is_new = place not in seen
+        seen.add(place)
+        inner[:] = sorted(each for each in inner if is_new and not each.startswith("."))
+        if is_new and RECORD_FILE in files:
+            path = place.name if folder == directory else folder.relative_to(directory).as_posix()
+            found[path.encode(errors="replace").decode()] = folder
+    if not found:
+        raise Refusal(f"There are no runs in {directory}. Make one with `gaborlab run`.")
+    return found
 
 
 def list_runs(directory: str | Path = PUBLISHED) -> list[Record]:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, get_args
 
 from gaborlab.common.refusal import Refusal
+from gaborlab.methods import METHODS, Method
 from gaborlab.store.record import FORMAT_VERSION, Keep, Record
 
 RECORD_FILE = "run.json"
@@ -78,14 +79,26 @@ def read_record_file(folder: Path) -> RecordFile:
             f"{folder} is in run format {version}, and this gaborlab reads formats up to "
             f"{FORMAT_VERSION}. Upgrade gaborlab."
         )
+    entries = _of_an_older_run(entries) | entries
     if fault := _first_fault(entries):
         raise Refusal(f"{path} is damaged: its {fault!r} is missing or malformed.")
     record = Record(**{field.name: entries[field.name] for field in fields(Record)})
     # A run goes by its folder's name, so that renaming or copying the folder renames the run.
     name = (folder if folder.name not in ("", "..") else folder.resolve()).name
     name = name.encode(errors="replace").decode()
-    record = replace(record, name=name, tags=tuple(record.tags), steps=tuple(record.steps))
+    shape = record.patch_shape and tuple(record.patch_shape)
+    record = replace(
+        record, name=name, patch_shape=shape, tags=tuple(record.tags), steps=tuple(record.steps)
+    )
     return RecordFile(record, folder / entries["tensors"]["file"], entries["tensors"]["bytes"])
+
+
+def _of_an_older_run(entries: dict[str, Any]) -> dict[str, Any]:
+    """What a record means by lacking a field. Such runs were all of grey patches of images."""
+    knobs, kind = entries.get("knobs"), METHODS.get(str(entries.get("method")))
+    side = (knobs if isinstance(knobs, dict) else {}).get("patch_size", Method.patch_size)
+    linear = kind is None or kind.is_linear()
+    return {"patch_shape": [side, side], "started_from": None, "linear": linear}
 
 
 def _first_fault(entries: dict[str, Any]) -> str | None:
@@ -94,9 +107,12 @@ def _first_fault(entries: dict[str, Any]) -> str | None:
         if field.name not in entries or not isinstance(entries[field.name], kind):
             return field.name
     tensors, count = entries.get("tensors"), len(entries["steps"])
+    shape = entries["patch_shape"]
     sound = {
         "format_version": entries["format_version"] in range(1, FORMAT_VERSION + 1),
         "tags": set(map(type, entries["tags"])) <= {str},
+        "patch_shape": shape is None
+        or (isinstance(shape, list) and set(map(type, shape)) == {int}),
         "keep": entries["keep"] in get_args(Keep),
         "steps": set(map(type, entries["steps"])) == {int},
         "metrics": _are_numbers(list(entries["metrics"].values())),

@@ -1,12 +1,14 @@
 """Saves runs, and never touches a file that gaborlab did not write."""
 
 import os
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
 from gaborlab.common.refusal import Refusal
 from gaborlab.store.atomic import PARTIAL_FILE, write_files
 from gaborlab.store.forms import reduce
+from gaborlab.store.loading import is_run, load_run
 from gaborlab.store.record import Keep
 from gaborlab.store.record_file import (
     RECORD_FILE,
@@ -37,6 +39,24 @@ def save(encoded: bytes, folder: str | Path) -> None:
     record, _, tensors = encoded.partition(_NOT_IN_JSON)
     write_files(folder, {tensors_name(tensors): tensors, RECORD_FILE: record})
     _remove_replaced_tensors(folder)
+
+
+def save_run(
+    run: Run, folder: str | Path, replace: bool = False, remedy: str = "pass replace=True"
+) -> None:
+    """In the form that it has. Unless told to, it replaces only a run of the very same numbers."""
+    encoded = encode(run, run.record.keep)
+    if not replace and is_run(folder):
+        earlier = load_run(Path(folder).absolute())
+        # Written afresh, since another release may have laid the same arrays out differently.
+        if write_tensors(earlier) != encoded.partition(_NOT_IN_JSON)[2]:
+            raise refusal_to_replace(folder, [], remedy)
+    save(encoded, folder)
+
+
+def refusal_to_replace(folder: str | Path, differences: Sequence[str], remedy: str) -> Refusal:
+    detail = f" (it differs in {', '.join(differences)})" if differences else ""
+    return Refusal(f"{folder} holds a different run{detail}. Choose another folder, or {remedy}.")
 
 
 def check_destination(folder: str | Path) -> None:

@@ -2,7 +2,8 @@
 
 import io
 import zlib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from dataclasses import replace
 
 import numpy as np
 
@@ -13,7 +14,7 @@ from gaborlab.data.whitening import Space
 from gaborlab.store.forms import axis_levels, reduce
 from gaborlab.store.keyframes import Keyframes
 from gaborlab.store.record import Record
-from gaborlab.store.run import Run, Track
+from gaborlab.store.run import Run, Track, no_fits
 
 _TRACKS = ("units", "filters", "outputs")
 _NARROW_TYPES = {"f": ("<f2", "<f4"), "i": ("i1", "<i2", "<i4"), "u": ("i1", "<i2", "<i4")}
@@ -21,11 +22,8 @@ _WIDE_TYPES = {"f": np.float32, "i": np.int64, "b": np.bool_}
 
 
 def write_tensors(run: Run) -> bytes:
-    arrays = {
-        "size": np.array(run.gabors.size),
-        "gabors": _table(run.gabors.parameters()),
-        "per_unit": _table(run.per_unit),
-    }
+    fits = {"size": np.array(run.gabors.size), "gabors": _table(run.gabors.parameters())}
+    arrays = {**(fits if run.patch_shape else {}), "per_unit": _table(run.per_unit)}
     if run.spectrum is not None:
         arrays["spectrum"] = run.spectrum
     if run.histograms is not None:
@@ -38,6 +36,8 @@ def write_tensors(run: Run) -> bytes:
 
 def pack_tiles(run: Run) -> bytes:
     """All of a run's tiles for the browser, which reads them with web/shared/keyframes.js."""
+    if run.space and np.ndim(run.space.spreads):
+        run = _in_pixels(run, run.space)
     if run.record.keep == "full":
         run = reduce(run, "compact")
     if run.space is None:
@@ -51,11 +51,14 @@ def read_tensors(record: Record, data: bytes) -> Run:
     space = None
     if "axes" in arrays:
         axes = arrays["axes"] / arrays.get("axis_levels", 1)
-        space = Space(arrays["mean"], axes, arrays["scales"])
+        space = Space(arrays["mean"], axes, arrays["scales"], arrays.get("spreads", 1.0))
     units, filters, outputs = (_read_track(arrays, name) for name in _TRACKS)
+    fits = no_fits(len(arrays["per_unit"]))
+    if "gabors" in arrays:
+        fits = GaborFits(int(arrays["size"]), **_columns(arrays["gabors"]))
     return Run(
         record,
-        GaborFits(int(arrays["size"]), **_columns(arrays["gabors"])),
+        fits,
         _columns(arrays["per_unit"]),
         spectrum=arrays.get("spectrum"),
         histograms=widened(arrays["histograms"]) if "histograms" in arrays else None,
@@ -77,8 +80,27 @@ def widened(values: Array) -> Array:
     return values.astype(_WIDE_TYPES[values.dtype.kind.replace("u", "i")])
 
 
+def _in_pixels(run: Run, space: Space) -> Run:
+    """The same tiles in a space with no spreads, which the browser does not know of."""
+
+    def mapped(track: Track | None, to_pixels: Callable[[Array], Array]) -> Array:
+        return None if track is None else np.stack([to_pixels(track[t]) for t in range(len(track))])
+
+    filters = run.unit_track if run.filter_track is None else run.filter_track
+    return replace(
+        run,
+        record=replace(run.record, keep="full"),
+        space=Space.of_pixels(len(space.mean)),
+        unit_track=mapped(run.unit_track, space.basis_functions),
+        filter_track=mapped(filters, space.filters),
+        output_track=mapped(run.output_track, space.basis_functions),
+    )
+
+
 def _tile_arrays(run: Run, space: Space) -> dict[str, Array]:
     arrays: dict[str, Array] = {"axes": space.axes, "scales": space.scales}
+    if np.ndim(space.spreads):
+        arrays["spreads"] = space.spreads
     if run.record.keep != "full":
         levels = axis_levels(space.axes.shape[1])
         arrays["axes"] = _narrowest(np.rint(space.axes * levels).astype(int, order="C"))

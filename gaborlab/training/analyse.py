@@ -16,10 +16,9 @@ from gaborlab.analysis.projections import (
 from gaborlab.analysis.summary import averages, gabor_summary, json_number, kind_summary, median
 from gaborlab.common.arrays import Array, Floats
 from gaborlab.common.vectors import row_lengths, to_three_digits, unit_rows
-from gaborlab.data.patches import as_tiles
 from gaborlab.data.whitening import Space
 from gaborlab.store.record import Order, Record
-from gaborlab.store.run import Run
+from gaborlab.store.run import Run, no_fits
 from gaborlab.store.tensors import widened
 from gaborlab.training.result import Training
 from wgsl import Objective
@@ -31,7 +30,7 @@ def analyse(
     record: Record,
     training: Training,
     space: Space,
-    samples: Floats,
+    samples: Floats | None,
     order: Order = "settle",
     contrast: Objective | None = None,
     spectrum: Floats | None = None,
@@ -46,11 +45,12 @@ def analyse(
     begun = final.any(axis=1)
     filters = final if training.filters is None else unit_rows(training.filters[-1, index])
 
-    measured = projection_measures(filters, samples, contrast)
+    measured = {} if samples is None else projection_measures(filters, samples, contrast)
     histograms = measured.pop("histograms", None)
     measured["settled_at"] = np.append(steps, -1)[settled[index]]
-    if run.output_track is not None:
-        measured["output_r2"] = _r2(space.basis_functions(unit_rows(run.output_track[0])))
+    shape = record.patch_shape
+    if shape and run.output_track is not None:
+        measured["output_r2"] = _r2(space.basis_functions(unit_rows(run.output_track[0])), shape)
     averaged = {**measured, **run.per_unit}
     clusters = cluster_labels(directions[-1])[index]
     per_unit = {"index": index, "cluster": clusters, **_components(final, space), **measured}
@@ -58,18 +58,20 @@ def analyse(
     curves: dict[str, Array] = {
         "distinct": [count_distinct(checkpoint) for checkpoint in directions],
         "settled": (settled <= np.arange(len(steps))[:, None]).sum(axis=1),
-        "median_r2": _median_r2_over_time(directions, space, median(run.r2[begun])),
-        **training.curves,
     }
+    fitted = {}
+    if shape:
+        curves["median_r2"] = _median_r2_over_time(directions, space, shape, median(run.r2[begun]))
+        fitted = gabor_summary(run.gabors, begun) | kind_summary(run.gabors, clusters)
+        fitted["filter_r2"] = median(_r2(space.filters(filters[begun]), shape))
+    curves |= training.curves
     metrics = {
         "units": len(index),
         "dims": len(space.scales),
-        **gabor_summary(run.gabors, begun),
-        **kind_summary(run.gabors, clusters),
-        "filter_r2": median(_r2(space.filters(filters[begun]))),
+        **fitted,
         "distinct": curves["distinct"][-1],
         "largest_cluster": (clusters == 0).sum(),
-        "random_kurtosis": random_kurtosis(samples),
+        **({} if samples is None else {"random_kurtosis": random_kurtosis(samples)}),
         **averages(averaged, begun),
         **{f"final_{name}": values[-1] for name, values in training.curves.items()},
     }
@@ -103,14 +105,18 @@ def analyse(
 def _in_order(record: Record, training: Training, space: Space, index: Array) -> Run:
     """What training gave, and the Gabor fit to it, as a run with no other measures yet."""
     units = training.units[:, index].astype(np.float32, copy=False)
-    fits = fit_gabors(as_tiles(space.basis_functions(unit_rows(units[-1]))))
-    columns = fits.parameters() | {"amplitude": fits.amplitude * row_lengths(units[-1])}
+    fits = no_fits(len(index))
+    if record.patch_shape:
+        tiles = space.basis_functions(unit_rows(units[-1])).reshape(-1, *record.patch_shape)
+        fits = fit_gabors(tiles)
+        columns = fits.parameters() | {"amplitude": fits.amplitude * row_lengths(units[-1])}
+        fits = GaborFits(fits.size, **{name: _shortened(v) for name, v in columns.items()})
     filters, outputs = training.filters, training.outputs
     if outputs is not None and not np.isfinite(outputs).all():
         outputs = None
     return Run(
         record,
-        GaborFits(fits.size, **{name: _shortened(values) for name, values in columns.items()}),
+        fits,
         {name: widened(np.asarray(values)[index]) for name, values in training.per_unit.items()},
         space=space,
         unit_track=units,
@@ -127,19 +133,21 @@ def _components(directions: Array, space: Space) -> dict[str, Array]:
     return {"first_component": cosines[:, 0], "component": cosines.argmax(axis=1)}
 
 
-def _median_r2_over_time(directions: Array, space: Space, final: float) -> Floats:
+def _median_r2_over_time(
+    directions: Array, space: Space, shape: tuple[int, ...], final: float
+) -> Floats:
     medians = np.full(len(directions), np.nan)
     times = np.linspace(0, len(directions) - 1, _FITTED_CHECKPOINTS).round().astype(int)
     for time in np.unique(times)[:-1]:
         begun = directions[time, directions[time].any(axis=1)]
-        medians[time] = median(_r2(space.basis_functions(begun)))
+        medians[time] = median(_r2(space.basis_functions(begun), shape))
     medians[-1] = final
     return medians
 
 
-def _r2(rows: Floats) -> Floats:
+def _r2(rows: Floats, shape: tuple[int, ...]) -> Floats:
     """NaN for a zero row, such as the output vector of a neuron that never activated."""
-    return np.where(rows.any(axis=1), fit_gabors(as_tiles(rows)).r2, np.nan)
+    return np.where(rows.any(axis=1), fit_gabors(rows.reshape(-1, *shape)).r2, np.nan)
 
 
 def _shortened(values: Array) -> Array:

@@ -2,9 +2,10 @@
 
 import shlex
 from dataclasses import asdict, replace
+from typing import Any
 
 from gaborlab.common.refusal import Refusal
-from gaborlab.methods import METHODS
+from gaborlab.methods import METHODS, Method
 from gaborlab.methods.knobs import idle_knobs, spell
 from gaborlab.store import Record
 
@@ -21,11 +22,30 @@ def with_every_knob(record: Record) -> Record:
     return replace(record, knobs=knobs | idle)
 
 
-def command_for(record: Record) -> str:
-    """The shell command that trains a run again. It sets only the knobs that it must."""
+def differences(record: Record, method: Method[Any], fingerprint: str) -> list[str]:
+    """What tells a stored run from one of this method, on the data with this fingerprint."""
+    if record.method != method.name:
+        return ["method"]
+    stored = {"images": record.images["fingerprint"], "start": record.started_from}
+    stored |= with_every_knob(record).knobs
+    wanted = {"images": fingerprint, "start": None, **asdict(method)}
+    return [name for name in wanted if stored[name] != wanted[name]]
+
+
+def command_for(record: Record) -> str | None:
+    """The shell command that trains a run again, if any does. It sets only the knobs it must."""
+    if record.method not in METHODS or record.started_from or not record.images["source"]:
+        return None
     kind, knobs = METHODS[record.method], record.knobs
-    defaults = asdict(kind()) | kind.fitting_defaults(knobs, knobs["patch_size"] ** 2)
-    words = ["gaborlab", "run", record.method, "--images", record.images["source"]]
+    defaults, option = asdict(kind()), "--images"
+    if features := record.images.get("features"):
+        # Defaults that follow from the samples are not known here, so those knobs are all set.
+        fitted = [*kind.fitting_defaults({}, features), "patches"]
+        defaults |= dict.fromkeys(fitted) | {"patch_size": knobs.get("patch_size")}
+        option = "--samples"
+    else:
+        defaults |= kind.fitting_defaults(knobs, knobs["patch_size"] ** 2)
+    words = ["gaborlab", "run", record.method, option, record.images["source"]]
     for name, value in knobs.items():
         if value != defaults[name]:
             words += ["--set", f"{name}={spell(value)}"]

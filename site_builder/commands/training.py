@@ -1,5 +1,6 @@
 """Training one run."""
 
+import sys
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -8,28 +9,65 @@ import click
 from site_builder.commands.common import PATH, backend_option, warn
 from wgsl import compile_objective
 
+DIVERGED = 1
+
 
 @click.command()
 @click.argument("method")
 @click.option(
     "--images",
-    "source",
-    default="olshausen",
     metavar="SOURCE",
     help="olshausen (default), cifar10, samples, or an image, folder, .mat, .npy or .npz.",
 )
+@click.option(
+    "--samples",
+    type=PATH,
+    metavar="FILE",
+    help="In place of images: samples × features, in a .npy, .npz, .mat or CSV file.",
+)
 @click.option("--set", "settings", multiple=True, metavar="KNOB=VALUE", help="May be repeated.")
 @click.option("--out", required=True, type=PATH, metavar="DIR", help="The run's own folder.")
+@click.option("--replace", is_flag=True, help="Write over a different run.")
 @backend_option
-def run(method: str, source: str, settings: tuple[str, ...], out: Path, backend: str) -> None:
+def run(
+    method: str,
+    images: str | None,
+    samples: Path | None,
+    settings: tuple[str, ...],
+    out: Path,
+    replace: bool,
+    backend: str,
+) -> None:
     """Train one METHOD. `gaborlab methods` lists them and their knobs."""
+    from gaborlab.data.samples import read_samples
     from gaborlab.methods import configure
-    from gaborlab.training.job import Job, located, run_alone, summary_line
+    from gaborlab.training.job import Job, configure_for_rows, located, run_alone
+    from gaborlab.training.result import caveat
+    from gaborlab.training.rows import Rows
 
-    job = Job(out.resolve().name, configure(method, _read_settings(settings)), located(source))
+    name, knobs, rows = out.resolve().name, _read_settings(settings), None
+    if samples is None:
+        job = Job(
+            name, configure(method, knobs), "olshausen" if images is None else located(images)
+        )
+    elif images is None:
+        rows = Rows.of(read_samples(samples), samples.name)
+        job = Job(
+            name, configure_for_rows(method, knobs, rows), str(samples.expanduser().resolve())
+        )
+    else:
+        raise click.UsageError("Give --images or --samples, not both.")
     if job.method.contrast and not (objective := compile_objective(job.method.contrast)).is_flat:
         warn(objective.warnings)
-    click.echo(summary_line(run_alone(job, out, backend)))
+    made = run_alone(job, out, backend, rows, replace)
+    record, warning = made.record, caveat(made.diverged_at, made.per_unit)
+    if made.diverged_at is not None:
+        click.echo(f"{name} {warning}", err=True)
+        sys.exit(DIVERGED)
+    size = f"{len(made.r2)} units, {made.steps[-1]:,} steps in {record.seconds:.1f} s"
+    click.echo(f"{name}: {size}. {record.scores}".rstrip())
+    if warning:
+        click.echo(f"Note: {warning}")
 
 
 def _read_settings(settings: Iterable[str]) -> dict[str, str]:

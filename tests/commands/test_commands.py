@@ -11,8 +11,8 @@ import numpy as np
 import psutil
 import pytest
 from PIL import Image
-from skimage import data
 
+from gaborlab.data.data_sets import PHOTOGRAPHS
 from gaborlab.methods import METHODS, configure
 from gaborlab.store import list_runs, load_run
 from gaborlab.training.reproduction import command_for, with_every_knob
@@ -24,7 +24,7 @@ SMALL = shlex.split("--images samples --set patches=3000 --set dims=12 --set ste
 def test_a_run_is_saved_exported_and_reproduced_by_the_command_in_its_record(tmp_path):
     photos = tmp_path / "my 'photos'; é"
     photos.mkdir()
-    Image.fromarray(data.camera()).save(photos / "CAMERA.PNG")
+    Image.open(PHOTOGRAPHS / "camera.png").save(photos / "CAMERA.PNG")
     knobs = ["--set", "contrast=-log(1 + u^2)", "--set", "patch_size=8", "--set", "seed=3"]
     out = gaborlab(
         "run",
@@ -145,11 +145,12 @@ def test_ctrl_c_leaves_the_earlier_run_whole(tmp_path):
         "samples",
         "--set",
         "steps=1e9",
+        "--replace",
         "--out",
         tmp_path,
     ]
     with subprocess.Popen(endless, stderr=subprocess.PIPE, text=True) as process:
-        while psutil.Process(process.pid).cpu_times().user < 1.5:
+        while process.poll() is None and psutil.Process(process.pid).cpu_times().user < 1.5:
             time.sleep(0.05)
         process.send_signal(signal.SIGINT)
         assert "Traceback" not in process.stderr.read()

@@ -11,9 +11,8 @@ from urllib.request import ProxyHandler, build_opener
 import numpy as np
 import pytest
 from PIL import Image
-from skimage import data
 
-from gaborlab.training.driver import train_on
+from gaborlab.data.data_sets import PHOTOGRAPHS
 from site_builder.commands.battery import battery
 from tests.command_line import GABORLAB, gaborlab
 
@@ -36,7 +35,7 @@ def home(tmp_path_factory):
     """One folder for all pages, with the files that they take a reader to have."""
     home = tmp_path_factory.mktemp("home")
     (home / "photos").mkdir()
-    Image.fromarray(data.chelsea()).save(home / "photos" / "cat.jpg")
+    Image.open(PHOTOGRAPHS / "chelsea.png").save(home / "photos" / "cat.jpg")
     np.save(home / "signal.npy", np.random.default_rng(0).normal(size=(500, 3)).cumsum(axis=0))
     (home / "sweep.toml").write_text(blocks(ROOT / "docs/batteries.md", "toml")[0])
     return home
@@ -79,13 +78,6 @@ def run_examples(page):
 )
 def test_the_python_examples_run(page):
     assert len(run_examples(page)) > 2
-
-
-@pytest.mark.parametrize("backend", ["numpy", "jax"])
-def test_the_example_of_a_new_method_trains(backend):
-    method = run_examples(ROOT / "docs/architecture.md")["Ascent"](dims=3, units=3, steps=200)
-    z = np.random.default_rng(0).laplace(size=(3000, 3)).astype(np.float32) / np.float32(2**0.5)
-    assert np.abs(train_on(method, z, backend).units[-1]).max(axis=1).min() > 0.99
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -62,7 +62,11 @@ def noise(*shape):
         (noise(100), {}, "samples × features"),
         (noise(9, 20, 20), {}, "load_images"),
         (noise(100, 3) * 1j, {}, "real numbers"),
-        (np.where(np.arange(100)[:, None] == 7, np.nan, noise(100, 3)), {}, "Sample 7 holds NaN"),
+        (
+            np.where(np.arange(100)[:, None] == 7, np.nan, noise(100, 3)),
+            {},
+            "NaN or infinite value in row 7",
+        ),
         (noise(4, 8), {}, "too few"),
         (noise(100, 3), {"patches": 200}, "only 100 samples"),
         (noise(100, 3), {"patch_size": 8}, "is for images"),

@@ -119,14 +119,14 @@ def test_memory_does_not_grow_with_the_length(x, monkeypatch, stages):
         ({}, lambda x: np.where(x == x[70, 2], np.nan, x), "NaN or infinite at row 70, channel 2"),
         ({}, lambda x: [x, x[:5] * np.inf], "row 0, channel 0 of sequence 1"),
         ({}, lambda x: np.ma.masked_greater(x, 0.5), "masked"),
-        ({}, lambda x: x[:1], "Too few samples"),
+        ({}, lambda x: x[:1], "1 sample"),
         ({}, lambda x: x[:40].T, "Too few samples.*Is time the first axis"),
         ({}, lambda x: np.zeros((3, 10**6)), "1,000,000 channels would need.*first axis"),
         ({"degree": 2}, lambda x: x[:300:30], r"Too few samples: 10 make 9 steps.*\(9\)"),
         ({}, lambda x: x * 0 + 0.1, "constant"),
-        ({}, lambda x: x * 1j, "complex128"),
+        ({}, lambda x: x * 1j, "Complex data"),
         ({}, lambda x: x[:0], "shape"),
-        ({}, lambda x: [x, x[:, :2]], "one number of channels"),
+        ({}, lambda x: [x, x[:, :2]], "has 2 features, but SFA is expecting 3"),
         ({}, lambda x: [x[:, 0], x[:9, 0]], "rows differ in length"),
         ({"n_components": 4}, lambda x: x[:, [0, 1, 2, 2]], "4 outputs.*only 3 independent"),
         ({"degree": 200}, None, "degree 200 would need .* GiB"),
@@ -149,5 +149,5 @@ def test_refusals(x, options, spoil, cause):
 def test_transform_needs_a_fit_on_the_same_channels(x):
     with pytest.raises(Refusal, match="not been fitted"):
         SFA().transform(x)
-    with pytest.raises(Refusal, match=r"has 2 channels.*fitted on 3"):
+    with pytest.raises(Refusal, match="has 2 features, but SFA is expecting 3"):
         SFA().fit(x).transform(x[:, :2])

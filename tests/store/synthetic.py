@@ -41,7 +41,8 @@ def paths_of(kind, checkpoints, units, dims, seed=0):
 def run_of(units, space, order="settle", contrast=None, **training):
     samples = np.random.default_rng(1).laplace(size=(500, units.shape[2])).astype(np.float32)
     steps = np.arange(1, len(units) + 1) ** 2
-    record = Record("example", "fastica", {"seed": 0, "contrast": "u^4/4"}, tags=("shown",))
+    knobs, side = {"seed": 0, "contrast": "u^4/4"}, round(len(space.mean) ** 0.5)
+    record = Record("example", "fastica", knobs, (side, side), tags=("shown",))
     training = Training(steps, units, **training)
     return analyse(record, training, space, samples, order, contrast, space.scales**2)
 

@@ -1,0 +1,60 @@
+"""Draws tiles as a sheet, and a run's checkpoints as a time-lapse."""
+
+import io
+import math
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from gaborlab.common.arrays import Array, Floats
+from gaborlab.common.refusal import Refusal
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+_TILE_PIXELS = 64
+_GAP = 4
+_PAPER = 255
+_FRAME_SHRINK = 2
+_FRAME_MS, _LAST_FRAME_MS = 80, 2000
+
+
+def sheet(tiles: Floats, columns: int | None = None, shrink: int = 1) -> Array:
+    """Grey bytes of the tiles in rows, each scaled to its own peak, with mid-grey for zero."""
+    count, size, _ = tiles.shape
+    peaks = np.abs(tiles).max(axis=(1, 2), keepdims=True)
+    greys = np.rint(127.5 + 127.5 * (tiles / np.where(peaks > 0, peaks, 1))).astype(np.uint8)
+    zoom, gap = max(1, _TILE_PIXELS // shrink // size), _GAP // shrink
+    columns = columns or math.ceil(math.sqrt(count))
+    rows = math.ceil(count / columns)
+    padding = ((0, rows * columns - count), (gap, 0), (gap, 0))
+    cells = np.pad(greys.repeat(zoom, 1).repeat(zoom, 2), padding, constant_values=_PAPER)
+    side = cells.shape[-1]
+    grid = cells.reshape(rows, columns, side, side).swapaxes(1, 2).reshape(rows * side, -1)
+    return np.pad(grid, (0, gap), constant_values=_PAPER)
+
+
+def sheet_image(basis: Floats, patch_shape: tuple[int, ...] | None, shrink: int = 1) -> "Image":
+    from PIL import Image
+
+    if not patch_shape:
+        raise Refusal("The samples were not square patches, so there are no tiles to draw.")
+    return Image.fromarray(sheet(basis.reshape(-1, *patch_shape), shrink=shrink))
+
+
+def time_lapse(history: Iterable[Floats], patch_shape: tuple[int, ...] | None) -> bytes:
+    """A GIF with a sheet for each checkpoint, which rests on the last."""
+    frames = [sheet_image(basis, patch_shape, _FRAME_SHRINK) for basis in history]
+    durations = [_FRAME_MS] * (len(frames) - 1) + [_LAST_FRAME_MS]
+    file = io.BytesIO()
+    frames[0].save(
+        file,
+        "GIF",
+        save_all=True,
+        append_images=frames[1:],
+        duration=durations,
+        loop=0,
+        optimize=False,
+    )
+    return file.getvalue()

@@ -1,0 +1,42 @@
+"""Samples that are given as rows, and not cut from images."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from gaborlab.analysis.summary import json_number
+from gaborlab.common.arrays import Floats
+from gaborlab.data.image_set import ImageSet
+
+# A smaller tile has hardly more pixels than a Gabor function has parameters.
+_SMALLEST_SIDE = 4
+
+
+@dataclass(frozen=True, eq=False)
+class Rows:
+    name: str
+    values: Floats
+    patch_shape: tuple[int, ...] | None
+
+    @staticmethod
+    def of(values: Floats, name: str = "an array") -> "Rows":
+        """The one place where a shape is read from a length: square rows are patches."""
+        side = math.isqrt(values.shape[1])
+        is_square = side**2 == values.shape[1] and side >= _SMALLEST_SIDE
+        return Rows(name, values, (side, side) if is_square else None)
+
+    @property
+    def fingerprint(self) -> str:
+        return self._as_one_image.fingerprint
+
+    @property
+    def statistics(self) -> dict[str, float | None]:
+        with np.errstate(all="ignore"):
+            statistics = self._as_one_image.statistics | {"count": len(self.values)}
+        return {name: json_number(value) for name, value in statistics.items()}
+
+    @cached_property
+    def _as_one_image(self) -> ImageSet:
+        return ImageSet(self.name, [self.values])
