@@ -1,8 +1,11 @@
 """Least-squares Gabor fits, many tiles at once. web/shared/gabor.js is its twin."""
 
+from dataclasses import replace
+
 import numpy as np
 from numpy.typing import ArrayLike
 
+from gaborlab.analysis.colour import separate
 from gaborlab.analysis.gabor_descent import descend
 from gaborlab.analysis.gabor_fits import GaborFits
 from gaborlab.analysis.gabor_starts import STARTS, starting_points
@@ -17,8 +20,27 @@ _FLAT = 1e-6
 
 
 def fit_gabors(tiles: ArrayLike) -> GaborFits:
-    """Fit one square tile, or a stack of them."""
+    """Fit one square tile, or a stack of them. Colour tiles have a last axis of 3."""
     stack = as_stack(tiles)
+    return _fit_colour(stack) if stack.ndim == 4 else _fit_grey(stack)
+
+
+def _fit_colour(stack: Array) -> GaborFits:
+    """One colour times one Gabor. What a tile has in other colours counts as unexplained."""
+    peaks = np.abs(stack).max(axis=(1, 2, 3))
+    scaled = stack / np.where(peaks > 0, peaks, 1)[:, None, None, None]
+    patterns, colours, chroma = separate(scaled)
+    fits = _fit_grey(patterns)
+    rest = np.square(scaled).mean(axis=(1, 2)).sum(axis=1) - np.square(patterns).mean(axis=(1, 2))
+    errors = (1 - fits.r2) * patterns.var(axis=(1, 2)) + rest
+    variances = np.maximum(scaled.var(axis=(1, 2)).sum(axis=1), _FLAT**2)
+    r2 = np.where(fits.amplitude > 0, 1 - errors / variances, 0)
+    red, green, blue = colours.T
+    fits = replace(fits, r2=r2, amplitude=fits.amplitude * peaks)
+    return replace(fits, red=red, green=green, blue=blue, chroma=chroma)
+
+
+def _fit_grey(stack: Array) -> GaborFits:
     count, size, _ = stack.shape
     peaks = np.abs(stack).max(axis=(1, 2))
     scaled = stack / np.where(peaks > 0, peaks, 1)[:, None, None]

@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
+from gaborlab.analysis.colour import CHROMATIC, GREY_AXIS, OPPONENT_HUES, hue_of
 from gaborlab.analysis.tuning import circular_variance, tuning_of
 from gaborlab.common.arrays import Array, Floats
 
@@ -27,6 +28,7 @@ class GaborFits:
     """amplitude · exp(−½ (a/σ_across)² − ½ (b/σ_along)²) · cos(2π · frequency · a + phase).
 
     From the centre, a runs across the stripes and b along them. Each array has one value a tile.
+    In colour, that function is multiplied by `colour`.
     """
 
     size: int
@@ -45,6 +47,30 @@ class GaborFits:
     amplitude: Floats
     phase: Floats
     """Radians, −π to π."""
+    red: Floats | None = None
+    """None for grey tiles, as are the next three."""
+    green: Floats | None = None
+    blue: Floats | None = None
+    chroma: Floats | None = None
+    """The share of the tile's energy that lies off the grey axis."""
+
+    @property
+    def colour(self) -> Floats:
+        """count × 3: unit vectors of red, green and blue. A unit has the opposite colour too."""
+        if self.chroma is None:
+            return np.tile(GREY_AXIS, (len(self.r2), 1))
+        return np.array([self.red, self.green, self.blue]).T
+
+    @property
+    def is_chromatic(self) -> Array:
+        return np.zeros(len(self.r2), bool) if self.chroma is None else self.chroma > CHROMATIC
+
+    @property
+    def colour_name(self) -> Array:
+        """`grey`, or for a chromatic unit the nearest of `OPPONENT_HUES`."""
+        hues, centres = hue_of(self.colour)[:, None], list(OPPONENT_HUES.values())
+        nearest = np.cos(2 * np.radians(hues - centres)).argmax(axis=1)
+        return np.where(self.is_chromatic, np.array(list(OPPONENT_HUES))[nearest], "grey")
 
     @property
     def kind(self) -> Array:
@@ -76,7 +102,8 @@ class GaborFits:
 
     def parameters(self) -> dict[str, Floats]:
         """What was fitted, from which all else follows."""
-        return {field.name: getattr(self, field.name) for field in fields(self)[1:]}
+        values = {field.name: getattr(self, field.name) for field in fields(self)[1:]}
+        return {name: each for name, each in values.items() if each is not None}
 
     def columns(self) -> dict[str, Array]:
         derived = ("kind", "peak_frequency", "nx", "ny")
@@ -84,6 +111,11 @@ class GaborFits:
 
     def render(self) -> Floats:
         """The fitted functions as tiles."""
+        if self.chroma is None:
+            return self._patterns()
+        return self._patterns()[..., None] * self.colour.astype(np.float32)[:, None, None]
+
+    def _patterns(self) -> Floats:
         each = {name: v.astype(np.float32)[:, None, None] for name, v in self.parameters().items()}
         rows, columns = np.indices((self.size, self.size), np.float32, sparse=True)
         right, down = columns - each["x"], rows - each["y"]
@@ -99,7 +131,7 @@ class GaborFits:
     @cached_property
     def _probed(self) -> tuple[Array, Floats]:
         """From the function as drawn, since pixels and the tile's edge change its spectrum."""
-        drawn = replace(self, amplitude=np.sign(self.amplitude)).render()
+        drawn = replace(self, amplitude=np.sign(self.amplitude))._patterns()
         drawn /= np.abs(drawn).max(axis=(1, 2), keepdims=True) + 1e-30
         drawn[np.abs(drawn) < 1e-6] = 0
         tuning = tuning_of(drawn)

@@ -27,12 +27,15 @@ def gabor_summary(gabors: GaborFits, begun: Array) -> dict[str, float]:
     r2 = gabors.r2[begun]
     ends = max(1, min(END_UNITS, len(r2) // 2))
     from_vertical = np.abs(gabors.orientation[begun] - 90)
+    chromatic = gabors.is_chromatic[begun]
+    colours = {"chromatic": chromatic.sum(), "chromatic_share": mean(chromatic)}
     return {
         "median_r2": median(r2),
         "first_r2": median(r2[:ends]),
         "last_r2": median(r2[-ends:]),
         "vertical": (from_vertical <= ALIGNED_DEGREES).sum(),
         "horizontal": (from_vertical >= 90 - ALIGNED_DEGREES).sum(),
+        **({} if gabors.chroma is None else colours),
     }
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
+from gaborlab.analysis.colour import separate
 from gaborlab.analysis.tiles import as_stack
 from gaborlab.common.arrays import Array, Floats
 
@@ -50,13 +51,14 @@ class Tuning:
 
 
 def measure_tuning(tiles: ArrayLike) -> Tuning:
-    """Probe one square receptive field, or a stack of them, with gratings.
+    """Probe one square receptive field, or a stack of them, with gratings of its own colour.
 
     >>> tuning = measure_tuning(load_run("ica_M192_logcosh").filters)
     >>> tuning.curves.shape, tuning.half_width.shape
     ((192, 36), (192,))
     """
     stack = as_stack(tiles)
+    stack = separate(stack).patterns if stack.ndim == 4 else stack
     peaks = np.abs(stack).max(axis=(1, 2), keepdims=True)
     return tuning_of((stack / np.where(peaks > 0, peaks, 1)).astype(np.float32))
 

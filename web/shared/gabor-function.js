@@ -1,5 +1,7 @@
 // A fitted Gabor, drawn and judged. Pages that only show fits need not load the fitting.
 
+import { isColour, sideOf } from "./shape.js";
+
 /** @typedef {import("./gabor.js").GaborFit} GaborFit */
 /** @typedef {import("./gabor.js").Fitted} Fitted */
 
@@ -7,9 +9,22 @@ const LOCALISED_WIDTH = 5 / 16;
 
 /**
  * @param {Omit<Fitted, "r2">} fit
+ * @param {import("./shape.js").Shape} shape
+ */
+export function renderGabor(fit, shape) {
+  const pattern = renderPattern(fit, sideOf(shape));
+  if (!isColour(shape)) return pattern;
+  const colour = [fit.red ?? 0, fit.green ?? 0, fit.blue ?? 0];
+  return new Float32Array(3 * pattern.length).map(
+    (_, i) => pattern[Math.floor(i / 3)] * colour[i % 3],
+  );
+}
+
+/**
+ * @param {Omit<Fitted, "r2">} fit
  * @param {number} size
  */
-export function renderGabor(fit, size) {
+function renderPattern(fit, size) {
   const angle = (fit.orientation * Math.PI) / 180;
   const [sin, cos] = [Math.sin(angle), Math.cos(angle)];
   return new Float32Array(size * size).map((_, pixel) => {

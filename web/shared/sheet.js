@@ -1,4 +1,5 @@
 import { element } from "./dom.js";
+import { sideOf, valuesIn } from "./shape.js";
 import { GAP, inOrder, paintTiles } from "./tiles.js";
 
 let sheetsMade = 0;
@@ -43,15 +44,15 @@ export class TileSheet {
 
   /**
    * @param {Float32Array | Float64Array} tiles one after another; all zero where not yet begun
-   * @param {number} size pixels along a tile's side
+   * @param {import("./shape.js").Shape} shape
    * @param {number} [columns] by default, what makes the sheet square
    */
-  draw(tiles, size, columns = Math.ceil(Math.sqrt(tiles.length / size ** 2)) || 1) {
-    const count = tiles.length / size ** 2;
-    paintTiles(this.canvas, this.order ? inOrder(tiles, this.order) : tiles, size, columns);
+  draw(tiles, shape, columns = Math.ceil(Math.sqrt(tiles.length / valuesIn(shape))) || 1) {
+    const count = tiles.length / valuesIn(shape);
+    paintTiles(this.canvas, this.order ? inOrder(tiles, this.order) : tiles, shape, columns);
     this.columns = columns;
     this.#list.style.setProperty("--columns", String(columns));
-    this.#list.style.setProperty("--gap", `${(100 * GAP) / (size + GAP)}%`);
+    this.#list.style.setProperty("--gap", `${(100 * GAP) / (sideOf(shape) + GAP)}%`);
     const layout = [count, this.order, this.veiledFrom];
     if (layout.every((value, i) => value === this.#layout[i])) return;
     this.#layout = layout;
