@@ -4,7 +4,14 @@ import tomllib
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from site_builder.findings import gradients, ingredients, neurons, residuals, sparse_coding
+from site_builder.findings import (
+    gradients,
+    ingredients,
+    more_data,
+    neurons,
+    residuals,
+    sparse_coding,
+)
 from site_builder.findings.finding import Finding
 from site_builder.findings.study import Study
 from site_builder.paths import TEMPLATES
@@ -13,6 +20,7 @@ CHECKS: dict[str, Callable[[Study], Finding | None]] = {
     check.__name__: check
     for check in (
         ingredients.every_method,
+        more_data.controls,
         ingredients.no_model,
         ingredients.mild_power,
         ingredients.exponent,
@@ -33,6 +41,8 @@ CHECKS: dict[str, Callable[[Study], Finding | None]] = {
         gradients.quickest_contrast,
         gradients.kurtosis,
         gradients.deflation,
+        more_data.more_patches,
+        more_data.retrials,
     )
 }
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from gaborlab.store import Record, Run
 from site_builder.findings.figures import line
-from site_builder.findings.study import Study, differences, setup
+from site_builder.findings.study import Study, differences, score, setup
 
 # By chance alone, three seeds all beat three others one time in twenty.
 _FEWEST_SEEDS = 3
@@ -63,20 +63,52 @@ def effect(changes: Sequence[Change], measure: str) -> str:
 
 
 def conditions(
-    study: Study, records: Sequence[Record], tag: str, measure: Callable[[Run], Mapping[str, float]]
+    study: Study,
+    records: Sequence[Record],
+    tag: str = "",
+    measure: Callable[[Run], Mapping[str, float]] | None = None,
 ) -> list[Condition]:
-    """Those of the runs that have the tag, grouped by all their knobs but the seed."""
+    """The runs, or those with the tag, grouped by all their knobs but the seed.
+
+    Their values are their metrics, and whatever `measure` adds.
+    """
     groups: dict[object, dict[int, Record]] = defaultdict(dict)
     for record in records:
-        if tag in record.tags:
+        if not tag or tag in record.tags:
             groups[setup(record, "seed")].setdefault(record.knobs["seed"], record)
     found = []
     for by_seed in groups.values():
         repeats = [by_seed[seed] for seed in sorted(by_seed)]
-        rows = [measure(study.load(record)) for record in repeats]
-        values = {name: [row[name] for row in rows] for name in rows[0]}
+        values = {name: [score(run, name) for run in repeats] for name in repeats[0].metrics}
+        if measure:
+            rows = [measure(study.load(record)) for record in repeats]
+            values |= {name: [row[name] for row in rows] for name in rows[0]}
         found.append(Condition(repeats, values))
     return found
+
+
+def families(found: Sequence[Condition], knob: str) -> list[list[Condition]]:
+    """The sets of conditions that differ in this knob alone, in its order."""
+    alike = defaultdict(list)
+    for one in found:
+        if knob in one.knobs:
+            alike[setup(one.run, knob, "seed")].append(one)
+    ordered = (sorted(family, key=lambda one: one.knobs[knob]) for family in alike.values())
+    return [family for family in ordered if len(family) > 1]
+
+
+def sweep(
+    labelled: Mapping[str, Sequence[Condition]], across: Callable[[Condition], float], measure: str
+) -> list[dict[str, Any]]:
+    """For each family, a dot for each seed and a line through the medians."""
+    series = []
+    for index, (label, family) in enumerate(labelled.items()):
+        colour = f"var(--series-{index % 6 + 1})"
+        seeds = [(across(one), value) for one in family for value in one.values[measure]]
+        medians = [one.median(measure) for one in family]
+        series.append(line(label, map(across, family), medians, colour=colour))
+        series.append(line("", *zip(*seeds, strict=True), colour=colour, dots=True, line=False))
+    return series
 
 
 def scatter(

@@ -1,15 +1,14 @@
-"""Open question 2: what sets the number of maxima of the constant-target utility?"""
+"""What sets the number of maxima of the constant-target utility?"""
 
 import math
-from collections import defaultdict
 from typing import Any
 
 import numpy as np
 
 from gaborlab.store import Run
-from site_builder.findings.conditions import Change, Condition, conditions, scatter
-from site_builder.findings.figures import line, maxima
-from site_builder.findings.study import Study, setup
+from site_builder.findings.conditions import Change, Condition, conditions, families, scatter, sweep
+from site_builder.findings.figures import maxima
+from site_builder.findings.study import Study
 from site_builder.findings.wording import shape_name
 
 _HOLDS_UP = 0.5
@@ -24,15 +23,15 @@ def maxima_count(study: Study) -> dict[str, Any] | None:
     records = study.all("agf", alpha=lambda alpha: alpha >= 2)
     found = conditions(study, records, "question-2", _measure)
     found.sort(key=lambda one: [one.knobs[knob] for knob in _VARIED])
-    families = {knob: _families(found, knob) for knob in _VARIED}
+    varied = {knob: families(found, knob) for knob in _VARIED}
     changes = {
-        knob: [Change(family[0], family[-1]) for family in families[knob]]
+        knob: [Change(family[0], family[-1]) for family in varied[knob]]
         for knob in ("dims", "alpha", "patches")
     }
     for shape in ("relu", "signed"):
         changes[shape] = [
             Change(family[0], one)
-            for family in families["nonlinearity"]
+            for family in varied["nonlinearity"]
             for one in family
             if (family[0].knobs["nonlinearity"], one.knobs["nonlinearity"]) == ("abs", shape)
         ]
@@ -48,7 +47,7 @@ def maxima_count(study: Study) -> dict[str, Any] | None:
         "overfitted": [one for one in found if one.median("kept") < _HOLDS_UP],
         "agreement": _total(found, "agreeing") / _total(found, "maxima"),
         "correlation": _rank_correlation(found, "kept", "maxima"),
-        "sweeps": {knob: _sweep(families[knob], knob) for knob in ("dims", "alpha", "patches")},
+        "sweeps": {knob: _sweep(varied[knob], knob) for knob in ("dims", "alpha", "patches")},
         "survival": scatter(found, lambda one: one.knobs["nonlinearity"], "kept", "maxima"),
         "holds_up": _HOLDS_UP,
     }
@@ -75,14 +74,6 @@ def _measure(run: Run) -> dict[str, float]:
     }
 
 
-def _families(found: list[Condition], knob: str) -> list[list[Condition]]:
-    """The sets of conditions that differ in this knob alone, in its order."""
-    families = defaultdict(list)
-    for condition in sorted(found, key=lambda one: one.knobs[knob]):
-        families[setup(condition.run, knob, "seed")].append(condition)
-    return [family for family in families.values() if len(family) > 1]
-
-
 def _total(found: list[Condition], measure: str) -> float:
     return sum(sum(one.values[measure]) for one in found)
 
@@ -101,18 +92,9 @@ def _rank_correlation(found: list[Condition], *measures: str) -> float | None:
     return float(np.corrcoef(ranks)[0, 1])
 
 
-def _sweep(families: list[list[Condition]], knob: str) -> list[dict[str, Any]]:
-    """For each family, a dot for each seed and a line through the medians."""
-    series = []
-    for family in families:
-        run, colour = family[0].run, _colour(family[0])
-        label = run.knobs["nonlinearity"] if knob == "alpha" else shape_name(run)
-        seeds = [(one.knobs[knob], count) for one in family for count in one.values["maxima"]]
-        x, medians = zip(*((one.knobs[knob], one.median("maxima")) for one in family), strict=True)
-        series.append(line(label, x, medians, colour=colour))
-        series.append(line("", *zip(*seeds, strict=True), colour=colour, dots=True, line=False))
-    return series
+def _sweep(varied: list[list[Condition]], knob: str) -> list[dict[str, Any]]:
+    def label(one: Condition) -> str:
+        return str(one.knobs["nonlinearity"]) if knob == "alpha" else shape_name(one.run)
 
-
-def _colour(condition: Condition) -> str:
-    return f"var(--series-{list(_TAILS).index(condition.knobs['nonlinearity']) + 1})"
+    labelled = {label(family[0]): family for family in varied}
+    return sweep(labelled, lambda one: one.knobs[knob], "maxima")

@@ -4,14 +4,16 @@ import numpy as np
 
 from gaborlab.analysis.summary import ALIGNED_DEGREES
 from gaborlab.store import Record
+from site_builder.findings.conditions import conditions
 from site_builder.findings.figures import activation_order, line, maxima
 from site_builder.findings.finding import NEARLY_ALL, Finding, has_collapsed
-from site_builder.findings.study import Study, score
+from site_builder.findings.study import Study, differences, score
 from site_builder.findings.wording import shape_name
 
 _AXES = {"vertical": 90, "horizontal": 0}
 # With no preference, a ninth of the units would lie within 10° of any one orientation.
 _FAVOURED_SHARE = 1 / 3
+_RULE = {"activation", "initial_norm", "seed"}
 
 
 def collapse(study: Study) -> Finding | None:
@@ -61,11 +63,23 @@ def constant_target(study: Study) -> Finding | None:
         label = f"{shape_name(record)}, M = {record.knobs['dims']}"
         active, first = np.unique(run.curves["active"], return_index=True)
         curves.append(line(label, active, run.curves["residual"][first]))
+    tested = study.all("agf", sequential=True, activation="threshold")
+    rules = conditions(study, tested)[:1]
+    if rules:
+        like = [r for r in study.all("agf", sequential=True) if differences(r, tested[0]) <= _RULE]
+        rules = conditions(study, like)[:1] + rules
+    by_threshold = rules[-1].records if rules else []
     holds = {
-        "stalls": all(score(record, "final_residual") > NEARLY_ALL for record in records),
+        "stalls_by_threshold": all(map(_stalls, by_threshold)) if rules else None,
+        "collapsed_by_threshold": all(map(has_collapsed, by_threshold)) if rules else None,
+        "stalls": all(map(_stalls, records)),
         "collapsed": all(map(has_collapsed, records)),
     }
-    return Finding(holds, records=records, rows=rows, curves=curves)
+    return Finding(holds, records=records, rows=rows, curves=curves, rules=rules)
+
+
+def _stalls(record: Record) -> bool:
+    return score(record, "final_residual") > NEARLY_ALL
 
 
 def _typical(study: Study) -> Record | None:

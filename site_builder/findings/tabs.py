@@ -11,7 +11,7 @@ from gaborlab.analysis.gabor_fits import GABOR_R2
 from gaborlab.store import Record, Run
 from site_builder.findings import wording
 from site_builder.findings.answers import topics
-from site_builder.findings.both_at_once import both_at_once
+from site_builder.findings.closer_to_theory import closer_to_theory
 from site_builder.findings.conditions import effect
 from site_builder.findings.cortex import Comparison, cortex
 from site_builder.findings.figures import sample_tiles
@@ -19,6 +19,7 @@ from site_builder.findings.finding import NEARLY_ALL, SAME_FIT, SAME_SHARE
 from site_builder.findings.maxima_count import maxima_count
 from site_builder.findings.receptive_fields import probe
 from site_builder.findings.study import Study
+from site_builder.findings.thresholds import thresholds
 from site_builder.results.links import measure_link, run_href, run_link
 from site_builder.results.method_groups import MethodGroup, has_tiles
 from site_builder.results.pictures import evenly_spaced, tiles_png
@@ -38,16 +39,15 @@ def conclusion_tabs(site: Site, groups: Sequence[MethodGroup]) -> list[Tab]:
     """A tab is left out if the runs can answer none of its questions."""
     study = Study.of(groups)
     tabs = []
+    asked = (thresholds, closer_to_theory, maxima_count)
+    questions = {ask.__name__: facts for ask in asked if (facts := ask(study))}
     if findings := topics(study):
-        content = render_tab(site, study, "results/findings.html", findings=findings)
-        tabs.append(Tab("findings", "Findings", content))
-    questions = {
-        ask.__name__: facts for ask in (both_at_once, maxima_count) if (facts := ask(study))
-    }
-    if questions:
         content = render_tab(
-            site, study, "results/questions.html", questions=questions, effect=effect
+            site, study, "results/findings.html", findings=findings, questions=questions
         )
+        tabs.append(Tab("findings", "Findings", content))
+    if questions:
+        content = render_tab(site, study, "results/questions.html", questions=questions)
         tabs.append(Tab("questions", "Open questions", content))
     shown = [group.shown_run for group in groups if _can_be_probed(group, study)]
     if facts := cortex([_compared(site, run) for run in shown]):
@@ -84,8 +84,13 @@ def render_tab(site: Site, study: Study, template: str, **context: Any) -> Marku
         return None if tiles is None else site.write_named(FOLDER, ".png", tiles_png(tiles))
 
     words = (wording.over, wording.span, wording.title, wording.function_name)
-    helpers = {helper.__name__: helper for helper in (*words, picture, run_href, run_link)}
+    helpers = {helper.__name__: helper for helper in (*words, effect, picture, run_href, run_link)}
     page = site.templates.get_template(template)
     return Markup(
-        page.render(context | helpers, at=measure_link, standards=_STANDARDS, study=study)
+        page.render(
+            {"questions": {}} | context | helpers,
+            at=measure_link,
+            standards=_STANDARDS,
+            study=study,
+        )
     )

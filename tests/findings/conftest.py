@@ -8,6 +8,7 @@ from functools import cache
 import pytest
 
 from gaborlab.store import list_runs, load_run
+from gaborlab.training.reproduction import with_every_knob
 from site_builder.findings.study import Study
 from site_builder.findings.tabs import render_tab
 from site_builder.site import Site
@@ -19,7 +20,7 @@ STRIPES = {f"gabor_{name}": value for name, value in _FIT.items()}
 
 @pytest.fixture(scope="session")
 def records():
-    return list_runs()
+    return list(map(with_every_knob, list_runs()))
 
 
 @pytest.fixture(scope="session")
@@ -29,7 +30,8 @@ def study_of(records):
     A change names a metric, or a per-unit array as `unit_NAME` or `gabor_NAME`. It is a value, or
     a function of the run. `only` keeps just the runs whose names match it.
     """
-    load = cache(load_run)
+    by_name = {record.name: record for record in records}
+    load = cache(lambda name: replace(load_run(name), record=by_name[name]))
 
     def make(pattern="$^", only=".*", **changes):
         runs = {

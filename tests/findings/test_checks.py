@@ -6,6 +6,8 @@ from site_builder.findings.answers import CHECKS, Answer, Topic, topics
 from tests.findings.conftest import STRIPES
 
 NEURONS = r"agf2_M128_abs_a2\.5(_seed.)?"
+BY_THRESHOLD = "agfseq.*threshold.*"
+FEW_GABORS = {"gabor_share": 0.2}
 RAW = "agf2_.*_raw"
 RESIDUAL = r"agfrec_M64_relu_a2\.0"
 ITERATED = r"agfiter_M64_signed_a2\.0"
@@ -13,6 +15,8 @@ ITERATED = r"agfiter_M64_signed_a2\.0"
 # A check's part; the runs to alter, and how; words that only the altered runs lead to.
 CASES = [
     ("every_method.all", "hebb_.*", {"localised_share": 0}, "not always enough"),
+    ("controls.scrambled", ".*scrambled.*", {"gabor_share": 0}, "phases, the Gabors are gone"),
+    ("controls.white-noise", ".*white-noise_seed2", {"gabor_share": 0.3}, "noise, some Gabors"),
     ("no_model.as_clean", "ica_.*", {"median_r2": 0.7}, "the model earns its keep"),
     ("no_model.as_clean", "ica_.*", {"localised_share": 0}, "the model earns its keep"),
     ("mild_power.fit", NEURONS, {"median_r2": 0.82}, "poorer fits"),
@@ -36,6 +40,8 @@ CASES = [
     ("orientation.turns", ".*_rotated", {"vertical": 180, "horizontal": 0}, "No preference"),
     ("constant_target.stalls", "agfseq_.*", {"final_residual": 0.99}, "does stall"),
     ("constant_target.collapsed", "agfseq_.*", {"distinct": 9}, "The neurons stay crowded"),
+    ("constant_target.stalls_by_threshold", BY_THRESHOLD, {"final_residual": 1}, "residual stalls"),
+    ("constant_target.collapsed_by_threshold", BY_THRESHOLD, {"distinct": 9}, "remain on 9"),
     ("diversity.spread", RESIDUAL, {"distinct": 20}, "does not always spread"),
     ("diversity.first", RESIDUAL, {"gabor_r2": 0.3}, "fall short"),
     ("diversity.last", RESIDUAL, STRIPES, "still Gabors"),
@@ -74,6 +80,15 @@ CASES = [
     ("kurtosis.unstable", "gpp_.*kurtosis.*", {"mean_converged": 1}, "no sign"),
     ("deflation.repeats", ".*gradient-only", {"distinct": 64}, "did no harm"),
     ("deflation.cured", "gpp_M64_gauss.*", {"distinct": 60}, "some are repeated"),
+    ("more_patches.fastica", "ica.*kurtosis_N1000000_seed1", FEW_GABORS, "success for FastICA"),
+    ("more_patches.hebbian", "hebb.*N1000000_seed2", FEW_GABORS, "success for Hebbian"),
+    ("more_patches.overfitted", "hebb.*_N.*", {"median_held_out_kurtosis": 5}, "not clearly see"),
+    ("retrials.shallow", r"agf2.*a1\.5_N.*", {"gabor_share": 1}, "no longer true that a power"),
+    ("retrials.steep", r"agf2.*a4\.0_N.*", FEW_GABORS, "no Gabors; that a fourth power"),
+    ("retrials.crowded", r"agf2.*a2\.5_N.*", {"distinct": 99}, "few Gabors; that independent"),
+    ("retrials.long", r"agf2.*a2\.5_N.*", {"localised_share": 0.4}, "together; that a mild power"),
+    ("retrials.deflated", "pp.*_N.*", {"gabor_share": 1}, "; and that pursuit finds"),
+    ("retrials.cubic", "gpp.*_N.*", {"localised_share": 1}, "compact than ICA; and that |u|³"),
 ]
 
 

@@ -3,9 +3,10 @@
 import numpy as np
 import pytest
 
-from site_builder.findings.both_at_once import both_at_once
+from site_builder.findings.closer_to_theory import closer_to_theory
 from site_builder.findings.conditions import Change, Condition, effect
 from site_builder.findings.maxima_count import gaussian_utility, maxima_count
+from site_builder.findings.thresholds import thresholds
 from tests.findings.conftest import STRIPES
 
 EVERY_NEURON = np.arange(256)
@@ -15,7 +16,7 @@ EVERY_NEURON = np.arange(256)
 def ask(text_of):
     def ask_(study, question):
         questions = {question.__name__: question(study)}
-        return text_of(study, "results/questions.html", questions=questions, effect=effect)
+        return text_of(study, "results/questions.html", questions=questions)
 
     return ask_
 
@@ -53,8 +54,9 @@ def test_the_gaussian_baseline(shape, alpha, expected):
 
 
 def test_a_change_compares_settings_that_differ_in_it_alone(study_of):
-    first, second = both_at_once(study_of()), maxima_count(study_of())["changes"]
+    first, second = closer_to_theory(study_of()), maxima_count(study_of())["changes"]
     for changes, allowed in [
+        *(([one], {knob}) for knob, one in thresholds(study_of())["without"].items()),
         (first["joint"], {"joint"}),
         (first["finer"], {"rate", "steps"}),
         (first["threshold"], {"activation", "initial_norm", "steps"}),
@@ -65,6 +67,31 @@ def test_a_change_compares_settings_that_differ_in_it_alone(study_of):
         assert all(one.before.differences(one.after) <= allowed for one in changes)
 
 
+@pytest.mark.parametrize(
+    ("pattern", "changes", "published", "altered"),
+    [
+        ("thr.*seed1", {"gabor_share": 0.4}, "Yes. In", "Not in these runs"),
+        ("thr.*seed2", {"distinct": 200}, "Yes. In", "Not in these runs"),
+        (
+            "thr_rec.*joint0.*seed1",
+            {"distinct_gabors": 250},
+            "joint steps, the median number of distinct Gabors falls",
+            "joint steps, the median number of distinct Gabors is not clearly lower",
+        ),
+        ("thr.*seed1", {"median_held_out_kurtosis": 0}, "code carries over", "does not carry over"),
+        ("thr.*pow2.*", {"final_residual": 0.9}, "The price is reconstruction", "Take σ"),
+        ("thr.*", {"held_out_residual": 0.5}, "images it lowers", "images it has no clear effect"),
+    ],
+)
+def test_the_answer_on_thresholds_follows_the_runs(
+    study_of, ask, pattern, changes, published, altered
+):
+    assert published in ask(study_of(), thresholds)
+    text = ask(study_of(pattern, **changes), thresholds)
+    assert altered in text
+    assert published not in text
+
+
 def test_joint_training_that_gave_both_would_be_reported(study_of, ask):
     both = {
         "distinct": 256,
@@ -73,8 +100,8 @@ def test_joint_training_that_gave_both_would_be_reported(study_of, ask):
         "distinct_gabors": 230,
         "median_kurtosis": 9,
     }
-    published = ask(study_of(), both_at_once)
-    altered = ask(study_of("q1_.*joint10.*", **both), both_at_once)
+    published = ask(study_of(), closer_to_theory)
+    altered = ask(study_of("q1_.*joint10.*", **both), closer_to_theory)
     for words in ("Not in these runs", "Joint training lowers the number", "lasts only if"):
         assert words in published
         assert words not in altered
@@ -84,13 +111,13 @@ def test_joint_training_that_gave_both_would_be_reported(study_of, ask):
 
 def test_one_seed_that_fails_spoils_a_yes(study_of, ask):
     study = study_of("q1_.*seed[1-4]", distinct=256, gabor_share=0.9)
-    assert "Not in these runs" in ask(study, both_at_once)
+    assert "Not in these runs" in ask(study, closer_to_theory)
 
 
 def test_activations_that_are_spread_out_are_no_rush(study_of, ask):
-    assert "in a rush" in ask(study_of(), both_at_once)
+    assert "in a rush" in ask(study_of(), closer_to_theory)
     calm = study_of("q1_threshold.*", unit_activated_at=40 * EVERY_NEURON)
-    assert "come typically 40 steps apart" in ask(calm, both_at_once)
+    assert "come typically 40 steps apart" in ask(calm, closer_to_theory)
 
 
 def test_a_count_that_depends_on_one_knob_is_put_down_to_it(study_of, ask):
@@ -135,6 +162,6 @@ def test_holding_up_is_compared_with_being_a_gabor(study_of, ask, r2, words):
     assert words in ask(study, maxima_count)
 
 
-@pytest.mark.parametrize("question", [both_at_once, maxima_count])
+@pytest.mark.parametrize("question", [thresholds, closer_to_theory, maxima_count])
 def test_a_question_needs_its_runs(study_of, question):
-    assert question(study_of(only="(?!q).*")) is None
+    assert question(study_of(only="(?!q|thr).*")) is None

@@ -49,7 +49,7 @@ def assert_whole(site, tabs, groups):
 def test_the_published_runs_fill_every_tab(site, groups):
     tabs = conclusion_tabs(site, groups)
     assert [tab.id for tab in tabs] == ["findings", "questions", "cortex", "references"]
-    assert tabs[1].content.count("<h3") == 2
+    assert tabs[1].content.count("<h3") == 3
     assert_whole(site, tabs, groups)
 
 
