@@ -29,8 +29,9 @@ class Tab:
     @property
     def data(self) -> str:
         """What the shown run was trained on."""
-        side = self.group.shown_run.gabors.size
-        return f"{self.group.images_of(self.group.shown)}, {side} × {side}"
+        shown = self.group.shown
+        shape = " × ".join(map(str, shown.patch_shape or ["not patches"]))
+        return f"{self.group.images_of(shown)}, {shape}"
 
 
 def build(site: Site) -> None:
@@ -66,7 +67,7 @@ def _tab(site: Site, group: MethodGroup, files: dict[str, str]) -> Tab:
         "sweep": sweep(group),
     }
     picture = None
-    if basis is not None:
+    if has_tiles(shown) and basis is not None:
         picture = site.write_named(FOLDER, ".png", tiles_png(evenly_spaced(basis, _OVERVIEW_TILES)))
     live = live_link_of(shown)
     file = site.write_named(FOLDER, ".json", json_bytes(contents))

@@ -1,6 +1,5 @@
 """A folder of runs, sorted by method."""
 
-import os
 import string
 from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
@@ -9,11 +8,9 @@ from itertools import chain
 from pathlib import Path
 from urllib.parse import quote
 
-from gaborlab.common.refusal import Refusal
 from gaborlab.methods import METHODS
 from gaborlab.methods.knobs import Knob, knobs_of
-from gaborlab.store import PUBLISHED, Record, Run, load_run, read_record
-from gaborlab.store.record_file import RECORD_FILE
+from gaborlab.store import PUBLISHED, Record, Run, find_runs, load_run, read_record
 from gaborlab.training.reproduction import with_every_knob
 from site_builder.formats import MISSING, duration
 from site_builder.results.glossary import Glossary
@@ -42,7 +39,8 @@ class Description:
         if kind := METHODS.get(name):
             return Description(name, kind.title, kind.time_label, knobs_of(kind))
         values = {knob: value for record in records for knob, value in record.knobs.items()}
-        return Description(name, name, "steps", [Knob(*pair, help="") for pair in values.items()])
+        title = "Measured filters" if name == "measured" else name
+        return Description(name, title, "steps", [Knob(*pair, help="") for pair in values.items()])
 
 
 @dataclass(frozen=True, eq=False)
@@ -120,7 +118,7 @@ class MethodGroup:
 
 
 def has_tiles(record: Record) -> bool:
-    return record.keep != "metrics"
+    return record.keep != "metrics" and record.patch_shape is not None
 
 
 def was_trained(record: Record) -> bool:
@@ -143,16 +141,10 @@ def time_text(record: Record) -> str:
 
 def read_groups(directory: Path | None) -> list[MethodGroup]:
     """In tab order, for the methods that were run. With no directory, the published runs."""
-    directory = directory or PUBLISHED
-    folders, records = {}, defaultdict(list)
-    for folder in _run_folders(directory):
-        record = read_record(folder)
-        if folder != directory:
-            record = replace(record, name=folder.relative_to(directory).as_posix())
-        folders[record.name] = folder
+    folders, records = find_runs(directory or PUBLISHED), defaultdict(list)
+    for name, folder in folders.items():
+        record = replace(read_record(folder), name=name)
         records[record.method].append(with_every_knob(record) if record.method in TABS else record)
-    if not folders:
-        raise Refusal(f"There are no runs in {directory}. Make one with `gaborlab run`.")
     names = {(run.images["name"], run.images["fingerprint"]) for run in chain(*records.values())}
     uses = Counter(name for name, _ in names)
     ambiguous = frozenset(name for name in uses if uses[name] > 1)
@@ -160,20 +152,3 @@ def read_groups(directory: Path | None) -> list[MethodGroup]:
         MethodGroup(Description.of(records[name]), records[name], folders, ambiguous)
         for name in sorted(records, key=tab_of)
     ]
-
-
-def _run_folders(directory: Path) -> list[Path]:
-    """At any depth, and each once, however it is linked. Hidden folders are passed over."""
-
-    def refuse(error: OSError) -> None:
-        raise Refusal(f"The runs in {error.filename} cannot be listed: {error.strerror}.")
-
-    found, seen = [], set()
-    for name, inner, files in os.walk(directory, onerror=refuse, followlinks=True):
-        place = Path(name).resolve()
-        is_new = place not in seen
-        seen.add(place)
-        inner[:] = sorted(folder for folder in inner if is_new and not folder.startswith("."))
-        if is_new and RECORD_FILE in files:
-            found.append(Path(name))
-    return found

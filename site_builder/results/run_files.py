@@ -1,7 +1,6 @@
 """The two files that the browser loads for a run: its numbers, and its tiles."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import cache
 from typing import Any
 
@@ -45,8 +44,7 @@ def _tensors(group: MethodGroup, record: Record) -> str:
 def _details(group: MethodGroup, run: Run, tiles: str | None) -> bytes:
     record, glossary = run.record, group.glossary
     link = live_link_of(record)
-    # The path to someone's images is no business of the site's visitors.
-    without_path = replace(record, images=record.images | {"source": record.images["name"]})
+    fits = run.gabors.columns() if record.patch_shape else {}
     details = {
         "name": record.name,
         "tiles": tiles,
@@ -64,10 +62,10 @@ def _details(group: MethodGroup, run: Run, tiles: str | None) -> bytes:
         "listed": [name for name in glossary.entries["metrics"] if name in record.metrics],
         "knobs": {name: setting(value) for name, value in record.knobs.items()},
         "warning": _warning(run),
-        "command": command_for(without_path) if group.number else None,
+        "command": command_for(record.without_path()),
         "live": link and f"../{link}",
         "curves": record.curves,
-        "gabors": {name: numbers(values) for name, values in run.gabors.columns().items()},
+        "gabors": {name: numbers(values) for name, values in fits.items()},
         "units": {name: numbers(values) for name, values in run.per_unit.items()},
         "projections": _projections(run),
     }
@@ -110,7 +108,9 @@ def _warning(run: Run) -> str:
             f"By the end, {count((~converged).sum())} of {count(len(converged))} units had used up "
             "their steps without meeting the tolerance."
         )
-    if not has_tiles(record):
+    if record.patch_shape is None:
+        sentences.append("This run's samples are not square patches, so it has no tiles or fits.")
+    elif not has_tiles(record):
         sentences.append("Only this run's measures were kept, so it has charts but no tiles.")
     return " ".join(sentences)
 

@@ -3,15 +3,21 @@
 import re
 import shutil
 
+import numpy as np
 import pytest
+from click.testing import CliRunner
 
+import gaborlab
 from gaborlab.data.sources import load_images
 from gaborlab.data.spectral import whiten_spectrum
 from gaborlab.methods import METHODS, configure
 from gaborlab.store import PUBLISHED, list_runs, load_run
 from gaborlab.training.job import Job, run_alone
+from site_builder.commands.stored import measure
 from tests.site.conftest import SMALL
 from tests.site.test_own_runs import copy_with_knobs
+
+pytestmark = pytest.mark.filterwarnings("ignore:.*not converged")
 
 
 def test_a_site_of_one_run_names_no_other(own, build_pages, visit, open_page, serve_folder):
@@ -76,3 +82,42 @@ def test_a_method_that_gaborlab_lacks_has_a_tab(own, tmp_path, build_pages, visi
     results.assert_draws(load_run(tmp_path / name).basis)
     assert results.panel.locator("[data-knob=k]").inner_text() == {"sound": "3", "twin": "5"}[name]
     assert "gaborlab run" not in results.panel.inner_text()
+
+
+@pytest.fixture(scope="module")
+def rows_site(tmp_path_factory, build_pages):
+    """Of runs that saw no pictures: on signals, on rows of patches, and a bank of filters."""
+    folder = tmp_path_factory.mktemp("rows")
+    signals = np.random.default_rng(0).laplace(size=(500, 3)) @ np.tri(3)
+    gaborlab.train("fastica", signals, steps=20).save(folder / "signals")
+    patches = gaborlab.sample_patches(load_images("samples"), 600, 6)
+    gaborlab.train("infomax", patches, dims=9, steps=20).save(folder / "patches")
+    np.save(folder / "bank.npy", load_run("ica_M64_logcosh").basis[:9])
+    arguments = [str(folder / "bank.npy"), "--out", str(folder / "bank")]
+    assert CliRunner().invoke(measure, arguments).exit_code == 0
+    return folder, build_pages("results", "index", runs=folder)
+
+
+def test_runs_on_rows_and_measured_filters_show_what_they_have(rows_site, visit):
+    folder, site = rows_site
+    results = visit(site, "#01c")
+    assert "not square patches" in results.part("warning").inner_text()
+    results.part("charts").locator("svg").first.wait_for()
+    assert results.numbers("scores") == {"distinct": "3"}
+    assert results.part("again").is_hidden()
+    for address, name in [("#01f", "patches"), ("#method-measured", "bank")]:
+        results.go(address).assert_draws(load_run(folder / name).basis, tolerance=10)
+        assert results.part("live").is_hidden()
+    assert results.settled().part("kind").inner_text().endswith("Gabor")
+    assert results.part("line").inner_text() == "9 units in 256 dimensions, from bank.npy."
+    text = results.go("#01a").panel.inner_text()
+    assert "500 rows of 3 numbers" in text
+    assert "moved or changed" not in text
+
+
+def test_signals_alone_make_a_site(rows_site, build_pages, visit):
+    results = visit(build_pages("results", "index", runs=rows_site[0] / "signals"))
+    for tab in results.page.get_by_role("tab").all():
+        tab.click()
+        assert results.ready().panel.get_attribute("data-state") != "failed"
+        assert not re.search(r"\b(NaN|undefined|None)\b", results.panel.inner_text())

@@ -117,7 +117,8 @@ export class MethodTab {
     panel.part("measures").replaceChildren(stats(run.listed.map((name) => run.measures[name])));
     panel.part("warning-text").textContent = run.warning;
     panel.part("warning").hidden = !run.warning;
-    for (const place of panel.parts("command")) place.textContent = run.command;
+    panel.part("command").textContent = run.command;
+    panel.part("again").hidden = !run.command;
     panel.part("live").hidden = !run.live;
     if (run.live) panel.part("live", HTMLAnchorElement).href = run.live;
     this.#unitPanel.terms = method.units;

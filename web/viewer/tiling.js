@@ -45,6 +45,7 @@ export function showTiling(panel, run, chosen) {
     "A good code has a unit for every place, angle and scale. This run ends with " +
     `${new Intl.ListFormat("en-GB").format(kinds)}.` +
     `${fits.length ? " The Gabors are plotted." : ""}${marked}`;
+  for (const part of ["with-fits", "coverage"]) panel.part(part).hidden = all.length === 0;
   panel.part("tiling").hidden = fits.length === 0;
   chart(panel.part("positions"), "The positions of the Gabors", (width) =>
     positions(fits, run.size, width),
