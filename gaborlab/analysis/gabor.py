@@ -20,7 +20,12 @@ _FLAT = 1e-6
 
 
 def fit_gabors(tiles: ArrayLike) -> GaborFits:
-    """Fit one square tile, or a stack of them. Colour tiles have a last axis of 3."""
+    """Fit one square tile, or a stack of them. Colour tiles have a last axis of 3.
+
+    >>> fits = gaborlab.fit_gabors(np.random.default_rng(0).normal(size=(64, 7, 7, 3)))
+    >>> fits.r2.shape, fits.colour.shape, fits.chroma.shape
+    ((64,), (64, 3), (64,))
+    """
     stack = as_stack(tiles)
     return _fit_colour(stack) if stack.ndim == 4 else _fit_grey(stack)
 

@@ -10,7 +10,7 @@ from gaborlab.common.refusal import Refusal
 def as_stack(tiles: ArrayLike) -> Array:
     """count × size × size, with a further axis of 3 if the tiles are in colour."""
     given = np.asarray(tiles, np.float64)
-    stack = _in_order(given)
+    stack = in_order(given)
     if stack is None:
         raise Refusal(
             "Tiles must be size × size or count × size × size, with a last axis of 3 for colour, "
@@ -22,7 +22,7 @@ def as_stack(tiles: ArrayLike) -> Array:
     return stack
 
 
-def _in_order(array: Array) -> Array | None:
+def in_order(array: Array) -> Array | None:
     """Our own order of axes is tried first, then PyTorch's, then that of Keras."""
     readings = [array, array[None]]
     if array.ndim == 4:

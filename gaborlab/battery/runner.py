@@ -58,8 +58,10 @@ def run_battery(
     if not (scheduler and backend == "jax"):
         require_backend(backend)
     images = {source: load_images(source) for source in dict.fromkeys(job.source for job in jobs)}
+    # A set keeps the colours that it has read, so they go to the workers with it.
+    seen = {job.name: load_images(images[job.source], job.method.colour) for job in jobs}
     with _sole_use(out):
-        done = {job.name for job in jobs if _is_done(job, out / job.name, images[job.source])}
+        done = {job.name for job in jobs if _is_done(job, out / job.name, seen[job.name])}
         outcome = Outcome(already_done=sorted(done))
         queue = deque(schedule.stacks((j for j in jobs if j.name not in done), backend == "jax"))
         if queue:

@@ -59,4 +59,4 @@ def cost(stack: Iterable[Job]) -> int:
 
 def _data_of(job: Job) -> Hashable:
     knobs = asdict(job.method)
-    return job.source, *map(knobs.get, ("orientation", "patch_size", "patches", "seed"))
+    return job.source, *map(knobs.get, ("colour", "orientation", "patch_size", "patches", "seed"))

@@ -59,7 +59,7 @@ def _scrambled(images: ImageSet, seed: int) -> list[Floats]:
 
 def _white_noise(images: ImageSet, seed: int) -> list[Floats]:
     """Independent pixels, which keep the heavy tails of the real ones."""
-    pixels = images.pixels
+    pixels = images.pixels.reshape(-1, *images.images[0].shape[2:])
     drawn = pixels[integers(seed, Stream.SIGNS, np.arange(len(pixels)), len(pixels))]
-    parts = np.split(drawn, np.cumsum([image.size for image in images.images])[:-1])
+    parts = np.split(drawn.ravel(), np.cumsum([image.size for image in images.images])[:-1])
     return [part.reshape(image.shape) for part, image in zip(parts, images.images, strict=True)]

@@ -1,6 +1,6 @@
 """The three data sets that have names."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 import numpy as np
@@ -49,23 +49,28 @@ CIFAR10 = Publication(
 )
 
 
-def _olshausen() -> ImageSet:
+def _olshausen(colour: bool) -> ImageSet:
     return ImageSet("olshausen", list(obtain(OLSHAUSEN)), border=4, spectrally_whitened=True)
 
 
-def _cifar10() -> ImageSet:
-    return ImageSet("cifar10", list(grey_bytes(obtain(CIFAR10))), preprocessing=(TO_GREY,))
+def _cifar10(colour: bool) -> ImageSet:
+    return _from_bytes("cifar10", [obtain(CIFAR10)], colour)
 
 
-def _samples() -> ImageSet:
+def _samples(colour: bool) -> ImageSet:
     from PIL import Image
 
     pictures = (Image.open(PHOTOGRAPHS / name) for name in SAMPLE_FILES)
-    images = [grey_bytes(np.asarray(picture.convert("RGB"))) for picture in pictures]
-    return ImageSet("samples", images, preprocessing=(TO_GREY,))
+    return _from_bytes("samples", (np.asarray(p.convert("RGB"))[None] for p in pictures), colour)
 
 
-DATA_SETS: dict[str, Callable[[], ImageSet]] = {
+def _from_bytes(name: str, stacks: Iterable[Array], colour: bool) -> ImageSet:
+    levels = (s.astype(np.float32, order="C") / 255 if colour else grey_bytes(s) for s in stacks)
+    images = [image for stack in levels for image in stack]
+    return ImageSet(name, images, preprocessing=() if colour else (TO_GREY,))
+
+
+DATA_SETS: dict[str, Callable[[bool], ImageSet]] = {
     "olshausen": _olshausen,
     "cifar10": _cifar10,
     "samples": _samples,

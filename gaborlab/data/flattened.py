@@ -16,7 +16,11 @@ _TALL = 4
 
 
 def are_patches(rows: Array) -> bool:
-    """Whether each row is a square picture, whose values are thus in one unit."""
+    """Whether each row is a square picture, grey or RGB, whose values are thus in one unit."""
+    return _are_grey_patches(rows) or (rows.shape[1] % 3 == 0 and _are_grey_patches(rows[:, 1::3]))
+
+
+def _are_grey_patches(rows: Array) -> bool:
     side = math.isqrt(rows.shape[1])
     if side**2 != rows.shape[1] or side < _SMALLEST_SIDE:
         return False

@@ -1,4 +1,6 @@
-"""Pixels of any type and colour, as grey float32."""
+"""Pixels of any type and colour, as grey or RGB float32."""
+
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -27,15 +29,31 @@ def grey(pixels: Array) -> Floats:
     return result
 
 
-def grey_bytes(rgb: Array) -> Floats:
+def planes_of(pixels: Array, colour: bool) -> Iterator[Floats]:
+    """The one grey plane, or red, green and blue, which for grey pixels are all the same."""
+    count = pixels.shape[-1]
+    alpha = [count - 1] * (count in (2, 4))
+    for channel in range(3 if colour else 1):
+        yield grey(pixels[..., [channel, *alpha]] if colour and count > 2 else pixels)
+
+
+def rgb(pixels: Array) -> Floats:
+    return np.stack(list(planes_of(pixels, colour=True)), axis=-1)
+
+
+def has_colour(image: Floats) -> bool:
+    return image.ndim == 3 and bool((image != image[..., :1]).any())
+
+
+def grey_bytes(pixels: Array) -> Floats:
     """Grey rounded to 255ths, so that a browser can hold the very same pixels as bytes."""
-    result: Floats = np.floor((_thousandths(rgb) + 500) / 1000) / 255
+    result: Floats = np.floor((_thousandths(pixels) + 500) / 1000) / 255
     return result
 
 
-def _thousandths(rgb: Array) -> Array:
+def _thousandths(pixels: Array) -> Array:
     """Whole weights keep the sum exact for bytes."""
-    total = np.multiply(rgb[..., 0], 299, dtype=np.float32)
-    total += np.multiply(rgb[..., 1], 587, dtype=np.float32)
-    total += np.multiply(rgb[..., 2], 114, dtype=np.float32)
+    total = np.multiply(pixels[..., 0], 299, dtype=np.float32)
+    total += np.multiply(pixels[..., 1], 587, dtype=np.float32)
+    total += np.multiply(pixels[..., 2], 114, dtype=np.float32)
     return total

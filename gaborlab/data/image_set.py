@@ -1,13 +1,14 @@
-"""A named set of grey images."""
+"""A named set of images, all grey or all RGB."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from gaborlab.common.arrays import Floats
+from gaborlab.common.refusal import Refusal
 
 MAX_PIXELS = 2**31 - 1
 """Pixels are indexed by 32-bit integers, as they are on a GPU."""
@@ -18,7 +19,7 @@ class ImageSet:
     name: str
     """A data set's name, or the last part of the path that the images came from."""
     images: Sequence[Floats]
-    """Grey float32 images, of any sizes."""
+    """Float32, of any sizes: rows × columns, or rows × columns × 3."""
     border: int = 0
     """Pixels along each edge that no patch may touch."""
     spectrally_whitened: bool = False
@@ -26,10 +27,23 @@ class ImageSet:
     """What was done to the files' pixels, in order, for the record of a run."""
     origins: Sequence[str] = ()
     """The file of each image, for messages."""
+    read_again: Callable[[bool], "ImageSet"] | None = None
+    """Reads their source once more: in colour if it is given True, and else in grey."""
+
+    @property
+    def is_colour(self) -> bool:
+        return self.images[0].ndim == 3
+
+    @cached_property
+    def counterpart(self) -> "ImageSet":
+        """The same pictures in colour if these are grey, and in grey if they are not."""
+        if self.read_again is None:
+            raise Refusal(f"{self.name} is held only in {'colour' if self.is_colour else 'grey'}.")
+        return self.read_again(not self.is_colour)
 
     @cached_property
     def pixels(self) -> Floats:
-        """Every image, row by row, in one flat array."""
+        """Every image, row by row and pixel by pixel, in one flat array."""
         return np.concatenate([image.ravel() for image in self.images], dtype=np.float32)
 
     @cached_property

@@ -13,7 +13,7 @@ _GAP = 8
 
 
 class Batch(NamedTuple):
-    """Grey images that were saved together, in one type."""
+    """Images that were saved together, in one type."""
 
     images: list[Floats]
     saved_as: np.dtype[np.generic]

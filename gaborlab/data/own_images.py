@@ -5,6 +5,7 @@ import unicodedata
 import warnings
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -22,7 +23,7 @@ _LITTER = ("__MACOSX", "@eaDir", "Thumbs.db", "desktop.ini")
 _DECODERS = 4
 
 
-def images_at(path: Path, name: str) -> ImageSet:
+def images_at(path: Path, name: str, colour: bool) -> ImageSet:
     files, others = _files_in(path) if path.is_dir() else ([path], [])
     notes = []
     if others:
@@ -30,20 +31,20 @@ def images_at(path: Path, name: str) -> ImageSet:
         # A site publishes the notes, so they name no file.
         notes.append(f"left out {len(others):,} of the folder's entries")
     if files[0].suffix.lower() in ARRAY_SUFFIXES:
-        contents = [images_in_variables(read_variables(file), str(file)) for file in files]
+        contents = [images_in_variables(read_variables(file), str(file), colour) for file in files]
     else:
-        contents = _decode(files, path)
+        contents = _decode(files, path, colour)
     return _gather(name, zip(map(str, files), contents, strict=True), notes)
 
 
-def images_of(data: Array) -> ImageSet:
+def images_of(data: Array, colour: bool) -> ImageSet:
     """The images in an array, or in a list of arrays of any sizes."""
     is_list = isinstance(data, list | tuple) and all(map(_is_picture, data)) and len(data) > 0
     parts = {f"Image {n} of the list": part for n, part in enumerate(data, 1)} if is_list else {}
     if len({(np.shape(part), np.asarray(part).dtype) for part in parts.values()}) < 2:
         parts = {"The array": data}
     contents = (
-        (origin, images_in_variables({"": _unmasked(part, origin)}, origin))
+        (origin, images_in_variables({"": _unmasked(part, origin)}, origin, colour))
         for origin, part in parts.items()
     )
     return _gather("array", contents, [])
@@ -94,14 +95,14 @@ def _some(entries: list[Path]) -> str:
     return ", ".join(entry.name + "/" * entry.is_dir() for entry in entries[:3]) + more
 
 
-def _decode(files: list[Path], path: Path) -> list[list[Batch]]:
+def _decode(files: list[Path], path: Path, colour: bool) -> list[list[Batch]]:
     # Pillow warns of large pictures and odd metadata. Neither changes the pixels.
     with warnings.catch_warnings(action="ignore"), ThreadPoolExecutor(_DECODERS) as pool:
-        pixels = sum(map(count_pixels, files))
+        pixels = sum(map(count_pixels, files)) * (3 if colour else 1)
         if pixels > MAX_PIXELS:
             raise Refusal(f"The images in {path} are past the limit of {MAX_PIXELS:,} pixels.")
         require_memory(8 * pixels, f"The images in {path}", "Use fewer.")
-        return list(pool.map(read_picture, files))
+        return list(pool.map(partial(read_picture, colour=colour), files))
 
 
 def _gather(name: str, contents: Iterable[tuple[str, list[Batch]]], notes: list[str]) -> ImageSet:

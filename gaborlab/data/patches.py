@@ -18,7 +18,7 @@ from gaborlab.data.sources import load_images
 
 
 class PatchGrid(NamedTuple):
-    """All patch positions, numbered image by image and row by row."""
+    """All patch positions, numbered image by image and row by row. Lengths are in pixels."""
 
     pixels: Array
     ends: Array
@@ -26,13 +26,15 @@ class PatchGrid(NamedTuple):
     firsts: Array
     """For each image, the number of its first position."""
     corners: Array
-    """For each image, the index in `pixels` of its first position."""
+    """For each image, the number of the pixel at its first position."""
     widths: Array
     columns: Array
     """For each image, the positions in one row."""
     down: Array
     across: Array
-    """The row and the column of each pixel of a patch."""
+    """The row of each value of a patch, and its place in that row."""
+    channels: Array
+    """The values that each pixel has in `pixels`."""
 
     def draw(
         self, seed: Array, counters: Array, xp: Namespace = np, stream: Stream = Stream.PATCHES
@@ -44,16 +46,17 @@ class PatchGrid(NamedTuple):
     def locate(
         self, seed: Array, counters: Array, xp: Namespace, stream: Stream
     ) -> tuple[Array, Array]:
-        """The index in `pixels` of each patch's first pixel, and the width of its image."""
+        """Where in `pixels` each patch begins, and the values in a row of its image."""
         position = integers(seed, stream, counters, self.ends[-1], xp)
         image = xp.searchsorted(self.ends, position, side="right")
         row, column = xp.divmod(position - self.firsts[image], self.columns[image])
         width = self.widths[image]
-        return self.corners[image] + row * width + column, width
+        return (self.corners[image] + row * width + column) * self.channels, width * self.channels
 
 
 def patch_grid(images: ImageSet, size: int) -> PatchGrid:
-    shapes = np.array([image.shape for image in images.images])
+    shapes = np.array([image.shape[:2] for image in images.images])
+    channels = 3 if images.is_colour else 1
     room = shapes - 2 * images.border - min(size, MAX_PIXELS) + 1
     if room.min() < 1:
         smallest = int(room.min(axis=1).argmin())
@@ -64,12 +67,13 @@ def patch_grid(images: ImageSet, size: int) -> PatchGrid:
             f"which is too small for patches of {size} × {size}."
         )
     areas, counts, widths = shapes.prod(axis=1), room.prod(axis=1), shapes[:, 1]
-    if areas.sum() > MAX_PIXELS:
-        raise Refusal(f"{images.name} has {areas.sum():,} pixels; the limit is {MAX_PIXELS:,}.")
+    if areas.sum() > (limit := MAX_PIXELS // channels):
+        raise Refusal(f"{images.name} has {areas.sum():,} pixels; the limit is {limit:,}.")
     corners = areas.cumsum() - areas + images.border * (widths + 1)
     ends = counts.cumsum()
-    indices = (ends, ends - counts, corners, widths, room[:, 1], *divmod(np.arange(size**2), size))
-    return PatchGrid(images.pixels, *(index.astype(np.int32) for index in indices))
+    places = divmod(np.arange(size**2 * channels), size * channels)
+    indices = (ends, ends - counts, corners, widths, room[:, 1], *places, channels)
+    return PatchGrid(images.pixels, *(np.array(index, np.int32) for index in indices))
 
 
 def row_grid(samples: Floats) -> PatchGrid:
@@ -77,7 +81,7 @@ def row_grid(samples: Floats) -> PatchGrid:
     count, features = samples.shape
     if samples.size > MAX_PIXELS:
         raise Refusal(f"The samples hold {samples.size:,} values; the limit is {MAX_PIXELS:,}.")
-    indices = ([count], [0], [0], [features], [1], np.zeros(features), np.arange(features))
+    indices = ([count], [0], [0], [features], [1], np.zeros(features), np.arange(features), 1)
     return PatchGrid(samples.ravel(), *(np.array(index, np.int32) for index in indices))
 
 
@@ -119,10 +123,16 @@ def sample_patches(
     size: int = 16,
     seed: int = 0,
     stream: Stream = Stream.PATCHES,
+    *,
+    colour: bool | None = None,
+    color: bool | None = None,
 ) -> Floats:
     """`count` × `size`² float32 patches of `images`, or of whatever `load_images` takes.
 
-    A larger count extends a smaller one.
+    With `colour`, a row holds size × size × 3 values. A larger count extends a smaller one.
+
+    >>> gaborlab.sample_patches("samples", 100, size=8, colour=True).shape
+    (100, 192)
     """
     if isinstance(size, tuple | list) and len(size) == 2 and size[0] == size[1]:
         size = size[0]
@@ -130,7 +140,8 @@ def sample_patches(
     seed = _whole(seed, "seed", 0)
     if seed >= 2**32:
         raise Refusal(f"seed must be under 2³², not {seed}.")
-    return Patches(patch_grid(load_images(images), size), count, seed, stream).array()
+    grid = patch_grid(load_images(images, colour, color=color), size)
+    return Patches(grid, count, seed, stream).array()
 
 
 def _whole(value: Array, name: str, lowest: int) -> int:

@@ -1,4 +1,4 @@
-"""Decodes picture files into upright grey images."""
+"""Decodes picture files into upright images."""
 
 import math
 from collections.abc import Iterator
@@ -7,9 +7,9 @@ from pathlib import Path
 import numpy as np
 from PIL import ExifTags, Image, ImageOps
 
-from gaborlab.common.arrays import Array
+from gaborlab.common.arrays import Array, Floats
 from gaborlab.common.refusal import Refusal
-from gaborlab.data.grey import TO_GREY, grey
+from gaborlab.data.grey import TO_GREY, planes_of
 from gaborlab.data.levels import Batch
 from gaborlab.data.reading import reading
 from gaborlab.data.tiffs import count_frames, frames_of, is_tiff, suits_pillow, tiff_pages
@@ -41,23 +41,30 @@ def count_pixels(path: Path) -> int:
     return sum(size[0] * size[1] // _shrinkage(size) ** 2 for size in sizes)
 
 
-def read_picture(path: Path) -> list[Batch]:
+def read_picture(path: Path, colour: bool) -> list[Batch]:
     """One image, or one for each frame of a TIFF."""
     batches: list[Batch] = []
     with reading(path, "an image"):
         for pixels, orientation in _frames(path):
-            image = Image.fromarray(grey(np.atleast_3d(pixels)))
-            image.getexif()[_ORIENTATION] = orientation
-            ImageOps.exif_transpose(image, in_place=True)
-            factor = _shrinkage(image.size)
-            whole = (0, 0, image.width // factor * factor, image.height // factor * factor)
+            levels, factor = np.atleast_3d(pixels), _shrinkage(pixels.shape[:2])
+            # One channel at a time, since a camera's full frame is large in floats.
+            planes = [_upright(p, orientation, factor) for p in planes_of(levels, colour)]
             if not batches or batches[-1].saved_as != pixels.dtype:
                 batches.append(Batch([], pixels.dtype, []))
             images, _, notes = batches[-1]
-            images.append(np.asarray(image.reduce(factor, whole)))
-            notes += [TO_GREY] * (pixels.ndim == 3 and pixels.shape[2] > 2)
+            images.append(np.dstack(planes) if colour else planes[0])
+            notes += [TO_GREY] * (levels.shape[2] > 2 and not colour)
             notes += [f"shrunk {factor} times, by averaging"] * (factor > 1)
     return batches
+
+
+def _upright(plane: Floats, orientation: int, factor: int) -> Floats:
+    """Turned as its EXIF tag says, and shrunk by the factor."""
+    image = Image.fromarray(plane)
+    image.getexif()[_ORIENTATION] = orientation
+    ImageOps.exif_transpose(image, in_place=True)
+    whole = (0, 0, image.width // factor * factor, image.height // factor * factor)
+    return np.asarray(image.reduce(factor, whole))
 
 
 def _shrinkage(size: tuple[int, int]) -> int:

@@ -1,6 +1,8 @@
 """Olshausen and Field's whitening filter, which sparse coding's constants assume."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from itertools import groupby
 
 import numpy as np
@@ -21,7 +23,12 @@ _STEEPEST_WHITENED = 7
 def whiten_spectrum(images: ImageSet) -> ImageSet:
     """Filter by R(f) = f·exp(−(f/f₀)⁴), then scale the whole set to a pixel variance of 0.1.
 
-    Images whose spectrum is already flat are only centred and scaled.
+    Images whose spectrum is already flat are only centred and scaled. Red, green and blue share
+    the filter and the scale, so that no picture is tinted. Each image keeps its shape.
+
+    >>> images = gaborlab.whiten_spectrum(gaborlab.load_images("samples"))
+    >>> round(images.statistics["std"] ** 2, 3)
+    0.1
     """
     from scipy.fft import dctn, idctn
 
@@ -38,8 +45,9 @@ def whiten_spectrum(images: ImageSet) -> ImageSet:
     is_flat = _power(spectra, _LOW_BAND) < _STEEPEST_WHITENED * _power(spectra, _HIGH_BAND)
     for spectrum in spectra:
         f = _frequencies(spectrum)
-        spectrum *= f > 0 if is_flat else f * np.exp(-((f / CUTOFF) ** 4))
-    energy = sum(np.einsum("nij,nij", each, each, dtype=np.float64) for each in spectra)
+        response = f > 0 if is_flat else f * np.exp(-((f / CUTOFF) ** 4))
+        spectrum *= response[..., None] if images.is_colour else response
+    energy = sum(np.einsum("nij...,nij...", s, s, dtype=np.float64).sum() for s in spectra)
     gain = np.float32(np.sqrt(PIXEL_VARIANCE * pixels / energy))
     stacks = [idctn(each * gain, axes=(1, 2), norm="ortho", overwrite_x=True) for each in spectra]
     steps = (
@@ -52,12 +60,17 @@ def whiten_spectrum(images: ImageSet) -> ImageSet:
         images,
         images=[image for stack in stacks for image in stack],
         spectrally_whitened=True,
+        read_again=images.read_again and partial(_whitened_again, images.read_again),
         preprocessing=images.preprocessing + steps,
     )
 
 
+def _whitened_again(read_again: Callable[[bool], ImageSet], colour: bool) -> ImageSet:
+    return whiten_spectrum(read_again(colour))
+
+
 def _frequencies(spectrum: Floats) -> Floats:
-    down, across = (np.arange(side, dtype=np.float32) / (2 * side) for side in spectrum.shape[1:])
+    down, across = (np.arange(side, dtype=np.float32) / (2 * side) for side in spectrum.shape[1:3])
     return np.asarray(np.hypot(down[:, None], across))
 
 

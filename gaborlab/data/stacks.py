@@ -6,7 +6,7 @@ from gaborlab.common.arrays import Array
 from gaborlab.common.memory import require_memory
 from gaborlab.common.refusal import Refusal
 from gaborlab.data.flattened import are_samples
-from gaborlab.data.grey import TO_GREY, grey
+from gaborlab.data.grey import TO_GREY, grey, rgb
 from gaborlab.data.levels import Batch
 
 _CHANNELS = (1, 3, 4)
@@ -15,8 +15,8 @@ _LONGEST_ASPECT = 2.5
 _UNRELATED, _RELATED = 0.1, 0.25
 
 
-def images_in_variables(variables: dict[str, Array], origin: str) -> list[Batch]:
-    """The grey images among a file's arrays, and a note of how they were read."""
+def images_in_variables(variables: dict[str, Array], origin: str, colour: bool) -> list[Batch]:
+    """The images among a file's arrays, and a note of how they were read."""
     found = {
         name: array
         for name, array in variables.items()
@@ -36,10 +36,11 @@ def images_in_variables(variables: dict[str, Array], origin: str) -> list[Batch]
     batches = []
     for name, array in chosen.items():
         stack, layout = _as_stack(array, f"{origin} ({name})" if name else origin)
-        require_memory(12 * stack[..., 0].size, f"The images in {origin}", "Use fewer.")
+        values = stack[..., 0].size * (3 if colour else 1)
+        require_memory(12 * values, f"The images in {origin}", "Use fewer.")
         note = f"read {name if name and len(chosen) == 1 else 'arrays'} as {layout}"
-        notes = [note] + [TO_GREY] * (stack.shape[-1] > 1)
-        batches.append(Batch(list(grey(stack)), stack.dtype, notes))
+        notes = [note] + [TO_GREY] * (stack.shape[-1] > 1 and not colour)
+        batches.append(Batch(list(rgb(stack) if colour else grey(stack)), stack.dtype, notes))
     return batches
 
 

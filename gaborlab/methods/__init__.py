@@ -2,6 +2,7 @@
 
 import difflib
 import inspect
+import math
 from collections.abc import Mapping
 from typing import Any
 
@@ -9,7 +10,7 @@ from gaborlab.common.refusal import Refusal, unknown
 from gaborlab.methods.agf import Agf
 from gaborlab.methods.agf_iterated import AgfIterated
 from gaborlab.methods.agf_residual import AgfResidual
-from gaborlab.methods.base import Method
+from gaborlab.methods.base import Method, shape_of_patch
 from gaborlab.methods.contrasts import NAMED
 from gaborlab.methods.fastica import FastIca
 from gaborlab.methods.gradient_pursuit import GradientPursuit
@@ -60,6 +61,7 @@ def configure(
     """A method with checked knobs. `features` is the length of samples that are not patches."""
     kind = method_named(name)
     knobs = {knob.name: knob for knob in knobs_of(kind)}
+    given = respelled(given)
     for key in given:
         if key not in knobs:
             raise unknown(f"{kind.name} knob", key, knobs)
@@ -67,13 +69,21 @@ def configure(
     if values.get("contrast", knobs["contrast"].default) != knobs["contrast"].default:
         values["contrast"] = _read_contrast(values["contrast"])
     if features is None:
-        features = values.setdefault("patch_size", kind.patch_size) ** 2
+        side = values.setdefault("patch_size", kind.patch_size)
+        features = math.prod(shape_of_patch(side, values.get("colour", kind.colour)))
     method = kind(**{**kind.fitting_defaults(values, features), **values})
     _refuse_idle_knobs(method, values)
     method.check(features)
     if method.longest > _MOST_STEPS:
         raise Refusal(f"That is up to {method.longest:,} steps; the limit is {_MOST_STEPS:,}.")
     return method
+
+
+def respelled(given: Mapping[str, object]) -> dict[str, object]:
+    """With `color` as `colour`."""
+    if {"color", "colour"} <= given.keys():
+        raise Refusal("color and colour are one knob. Set only one of them.")
+    return {"colour" if name == "color" else name: value for name, value in given.items()}
 
 
 def _refuse_idle_knobs(method: Method[Any], given: Mapping[str, Value]) -> None:

@@ -1,5 +1,6 @@
 """What every method is: frozen knobs, a start, and a pure step over an array namespace."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -76,6 +77,7 @@ class Method(ABC, Generic[State]):
     contrast: str = contrast_knob(NAMED["logcosh"])
     seed: int = knob(0, "Chooses the patches and the start.", acts_on="inputs")
     patch_size: int = knob(16, "Side of a patch, in pixels.", low=2, high=64, acts_on="images")
+    colour: bool = knob(False, "Keeps red, green and blue: 3 values a pixel.", acts_on="images")
     orientation: str = knob(
         "upright",
         "Turns the images by 90°, or swaps their axes, before sampling.",
@@ -120,7 +122,11 @@ class Method(ABC, Generic[State]):
     @property
     def patch_shape(self) -> tuple[int, ...]:
         """Of the patches that are cut from images."""
-        return self.patch_size, self.patch_size
+        return shape_of_patch(self.patch_size, self.colour)
+
+    @property
+    def patch_values(self) -> int:
+        return math.prod(self.patch_shape)
 
     def encode(self, backend: Backend, z: Array, w: Array) -> Array:
         """The N × K responses of units with filters w to N samples in the method's space."""
@@ -262,6 +268,10 @@ class OrthogonalMethod(PcaMethod[State]):
     @property
     def shape(self) -> tuple[int, int]:
         return self.units, self.dims
+
+
+def shape_of_patch(side: int, colour: bool) -> tuple[int, ...]:
+    return (side, side, 3) if colour else (side, side)
 
 
 def batch_counters(backend: Backend, size: int, time: Array) -> Array:

@@ -211,7 +211,7 @@ class Sparsenet(Method[Dictionary]):
 
     @property
     def shape(self) -> tuple[int, int]:
-        return self.units, self.patch_size**2
+        return self.units, self.patch_values
 
     @property
     def working_floats(self) -> int:
@@ -223,7 +223,7 @@ class Sparsenet(Method[Dictionary]):
 
     def flops(self, steps: int) -> float:
         inference = self.inference_steps * self.units
-        return 2.0 * self.batch * self.units * (inference + 3 * self.patch_size**2) * steps
+        return 2.0 * self.batch * self.units * (inference + 3 * self.patch_values) * steps
 
 
 @cache

@@ -21,18 +21,19 @@ _FRAME_MS, _LAST_FRAME_MS = 80, 2000
 
 
 def sheet(tiles: Floats, columns: int | None = None, shrink: int = 1) -> Array:
-    """Grey bytes of the tiles in rows, each scaled to its own peak, with mid-grey for zero."""
-    count, size, _ = tiles.shape
-    peaks = np.abs(tiles).max(axis=(1, 2), keepdims=True)
-    greys = np.rint(127.5 + 127.5 * (tiles / np.where(peaks > 0, peaks, 1))).astype(np.uint8)
+    """Grey or RGB bytes of the tiles in rows, each at its own scale, with mid-grey for zero."""
+    count, size, _, *channels = tiles.shape
+    tiles = tiles.reshape(count, size, size, math.prod(channels))
+    peaks = np.abs(tiles).max(axis=(1, 2, 3), keepdims=True)
+    levels = np.rint(127.5 + 127.5 * (tiles / np.where(peaks > 0, peaks, 1))).astype(np.uint8)
     zoom, gap = max(1, _TILE_PIXELS // shrink // size), _GAP // shrink
     columns = columns or math.ceil(math.sqrt(count))
     rows = math.ceil(count / columns)
-    padding = ((0, rows * columns - count), (gap, 0), (gap, 0))
-    cells = np.pad(greys.repeat(zoom, 1).repeat(zoom, 2), padding, constant_values=_PAPER)
-    side = cells.shape[-1]
-    grid = cells.reshape(rows, columns, side, side).swapaxes(1, 2).reshape(rows * side, -1)
-    return np.pad(grid, (0, gap), constant_values=_PAPER)
+    padding = ((0, rows * columns - count), (gap, 0), (gap, 0), (0, 0))
+    cells = np.pad(levels.repeat(zoom, 1).repeat(zoom, 2), padding, constant_values=_PAPER)
+    side = cells.shape[1]
+    grid = cells.reshape(rows, columns, side, -1).swapaxes(1, 2).reshape(rows * side, -1, *channels)
+    return np.pad(grid, [(0, gap)] * 2 + [(0, 0)] * len(channels), constant_values=_PAPER)
 
 
 def sheet_image(basis: Floats, patch_shape: tuple[int, ...] | None, shrink: int = 1) -> "Image":

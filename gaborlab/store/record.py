@@ -50,7 +50,9 @@ class Record:
     def scores(self) -> str:
         """The Gabor fits in a sentence, if there are any."""
         r2, share = self.metrics.get("median_r2"), self.metrics.get("gabor_share")
-        return "" if r2 is None else f"Median Gabor R² {r2:.2f}; {share:.0%} are Gabors."
+        chromatic = self.metrics.get("chromatic")
+        colours = "" if chromatic is None else f" Chromatic units: {chromatic:,}."
+        return "" if r2 is None else f"Median Gabor R² {r2:.2f}; {share:.0%} are Gabors.{colours}"
 
     def without_path(self) -> "Record":
         """For sharing: where someone keeps their data is their own business."""

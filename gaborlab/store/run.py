@@ -28,7 +28,8 @@ class _NoFits(GaborFits):
 
 def no_fits(count: int) -> GaborFits:
     """For units that are not tiles: every value is NaN."""
-    return _NoFits(0, *np.full((len(fields(GaborFits)) - 1, count), np.nan, np.float32))
+    needed = [field.name for field in fields(GaborFits)[1:] if field.default is not None]
+    return _NoFits(0, **dict.fromkeys(needed, np.full(count, np.nan, np.float32)))
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -119,7 +120,7 @@ class Run(Model):
 
     @cached_property
     def basis(self) -> Floats | None:
-        """K × size × size final basis functions; K × D if the samples are not patches."""
+        """K final basis functions, each of `patch_shape`; K × D if the samples are not patches."""
         return self.basis_at(-1)
 
     @cached_property

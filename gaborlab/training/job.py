@@ -63,13 +63,13 @@ def configure_for_rows(
 ) -> Method[Any]:
     kind, (count, features) = method_named(method), rows.values.shape
     for knob in knobs_of(kind):
-        if knob.acts_on == "images" and knob.name in knobs:
+        if knob.acts_on == "images" and knob.name in knobs and knob.name != "colour":
             raise Refusal(f"{knob.name} is for images; these data are already samples.")
     configured = configure(kind, {**defaults_for_samples(kind, rows.values), **knobs}, features)
     if isinstance(configured, PcaMethod) and configured.patches > count:
         raise Refusal(f"patches is {configured.patches:,}, but there are only {count:,} samples.")
-    if rows.patch_shape:
-        return replace(configured, patch_size=rows.patch_shape[0])
+    if shape := rows.shape_for(configured.colour):
+        return replace(configured, patch_size=shape[0])
     return configured
 
 
@@ -86,8 +86,9 @@ def train_jobs(
     methods, first = [job.method for job in jobs], jobs[0]
     if isinstance(data, Rows):
         inputs = [prepare_samples(method, data.values) for method in methods]
-        shape = data.patch_shape
+        shape = data.shape_for(first.method.colour)
     else:
+        data = load_images(data, first.method.colour)
         inputs = [preparer.prepare(method, data) for method in methods]
         shape = first.method.patch_shape
     start = first.start.units_for(first.method, inputs[0].space) if first.start else None
@@ -125,7 +126,7 @@ def run_alone(
     """Train on the job's images, or on `rows`, and save. Only the same run may be there already."""
     check_destination(folder)
     require_backend(backend)
-    data = rows or load_images(job.source)
+    data = rows or load_images(job.source, job.method.colour)
     if is_run(folder) and not replace:
         earlier = read_record(folder)
         changed = differences(earlier, job.method, data.fingerprint)

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
+from gaborlab.analysis.tiles import in_order
 from gaborlab.common.arrays import Floats
 from gaborlab.common.refusal import Refusal
 from gaborlab.data.flattened import are_patches
@@ -38,6 +39,8 @@ def measure_file(path: Path) -> Run:
 def _as_tiles(array: Floats, path: Path) -> Floats:
     """From any of the layouts that NumPy, PyTorch, Keras and MATLAB code keep filters in."""
     bank = array.squeeze()
+    if array.ndim == 4 and 1 not in array.shape[1:3] and (stack := in_order(array)) is not None:
+        return np.asarray(stack)
     if bank.ndim == 3 and bank.shape[1] == bank.shape[2]:
         return bank
     if bank.ndim == 3 and bank.shape[0] == bank.shape[1]:
@@ -59,6 +62,6 @@ def _as_tiles(array: Floats, path: Path) -> Floats:
                 "filters. Save them as filters × side × side."
             )
     raise Refusal(
-        f"{path} has shape {array.shape}, which is not that of square grey filters. "
-        "Save them as filters × side × side."
+        f"{path} has shape {array.shape}, which is not that of square filters. "
+        "Save them as filters × side × side, with a last axis of 3 for colour."
     )

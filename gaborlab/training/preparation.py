@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, TypeVar
 
 import numpy as np
@@ -15,6 +16,7 @@ from gaborlab.data.data_sets import DATA_SETS
 from gaborlab.data.flattened import are_patches
 from gaborlab.data.image_set import ImageSet
 from gaborlab.data.patches import Patches, patch_grid, row_grid, sample_patches
+from gaborlab.data.sources import load_images
 from gaborlab.data.spectral import PIXEL_VARIANCE, whiten_spectrum
 from gaborlab.data.whitening import (
     PrincipalComponents,
@@ -57,7 +59,7 @@ class Preparer:
         images, _ = self._split(method, images)
         if not isinstance(method, PcaMethod):
             samples = sample_patches(images, _PATCHES_FOR_ANALYSIS, method.patch_size, method.seed)
-            space = Space.of_pixels(method.patch_size**2)
+            space = Space.of_pixels(method.patch_values)
             grid = patch_grid(images, method.patch_size)
             return Prepared(grid, samples, space, images.preprocessing)
         sample = (images, method.patches, method.patch_size, method.seed)
@@ -76,11 +78,11 @@ class Preparer:
 
     def _make_room(self, method: Method[Any]) -> None:
         try:
-            require_room(method, method.patch_size**2)
+            require_room(method, method.patch_values)
         except Refusal:
             # What was kept only saves time, so it must not be what a run is refused for.
             self._last.clear()
-            require_room(method, method.patch_size**2)
+            require_room(method, method.patch_values)
 
     def _split(self, method: Method[Any], images: ImageSet) -> tuple[ImageSet, ImageSet]:
         control = (self._as_assumed(method, images), method.control, method.seed)
@@ -91,7 +93,7 @@ class Preparer:
         return self._reuse("split", parts, lambda: split(*parts))
 
     def _as_assumed(self, method: Method[Any], images: ImageSet) -> ImageSet:
-        turned = self._oriented(images, method.orientation)
+        turned = self._oriented(load_images(images, method.colour), method.orientation)
         # Sparse coding needs a flat spectrum. With one, the others too find better Gabors in
         # photographs, but they take the named data sets as those were published.
         if isinstance(method, PcaMethod) and images.name in DATA_SETS:
@@ -103,7 +105,7 @@ class Preparer:
             return images
 
         def turned() -> ImageSet:
-            turn = np.rot90 if orientation == "rotated" else np.transpose
+            turn = np.rot90 if orientation == "rotated" else partial(np.swapaxes, axis1=0, axis2=1)
             steps = (*images.preprocessing, orientation)
             return replace(images, images=list(map(turn, images.images)), preprocessing=steps)
 

@@ -1,5 +1,6 @@
 """From a stored record back to the knobs, and the command, that train its run again."""
 
+import math
 import shlex
 from dataclasses import asdict, replace
 from typing import Any
@@ -44,7 +45,7 @@ def command_for(record: Record) -> str | None:
         defaults |= dict.fromkeys(fitted) | {"patch_size": knobs.get("patch_size")}
         option = "--samples"
     else:
-        defaults |= kind.fitting_defaults(knobs, knobs["patch_size"] ** 2)
+        defaults |= kind.fitting_defaults(knobs, math.prod(record.patch_shape or ()))
     words = ["gaborlab", "run", record.method, option, record.images["source"]]
     for name, value in knobs.items():
         if value != defaults[name]:

@@ -8,6 +8,8 @@ import numpy as np
 
 from gaborlab.analysis.summary import json_number
 from gaborlab.common.arrays import Floats
+from gaborlab.common.refusal import Refusal
+from gaborlab.data.grey import has_colour
 from gaborlab.data.image_set import ImageSet
 
 # A smaller tile has hardly more pixels than a Gabor function has parameters.
@@ -26,6 +28,18 @@ class Rows:
         side = math.isqrt(values.shape[1])
         is_square = side**2 == values.shape[1] and side >= _SMALLEST_SIDE
         return Rows(name, values, (side, side) if is_square else None)
+
+    def shape_for(self, colour: bool) -> tuple[int, ...] | None:
+        """Rows are colour patches only if a run says so."""
+        if not colour:
+            return self.patch_shape
+        length = self.values.shape[1]
+        side = math.isqrt(length // 3)
+        if 3 * side**2 != length or side < 2:
+            raise Refusal(f"colour needs rows of side × side × 3 values, and these have {length}.")
+        if not any(map(has_colour, self.values.reshape(-1, side, side, 3))):
+            raise Refusal("The patches are all grey, so there is no colour to learn.")
+        return side, side, 3
 
     @property
     def fingerprint(self) -> str:

@@ -33,7 +33,8 @@ class Start:
         if rows is None or start.space is None:
             raise Refusal("That run was kept as metrics, so it has no units to start from.")
         sizes = {"units": len(rows), "dims": len(start.space.scales)}
-        sizes |= {"patch_size": start.patch_shape[0]} if start.patch_shape else {}
+        if shape := start.patch_shape:
+            sizes |= {"patch_size": shape[0], "colour": len(shape) == 3}
         label = start.name if isinstance(start, Run) else "an earlier result"
         return Start(label, rows.reshape(len(rows), -1), sizes)
 

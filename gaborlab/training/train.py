@@ -11,7 +11,7 @@ from gaborlab.data.data_sets import DATA_SETS
 from gaborlab.data.image_set import ImageSet
 from gaborlab.data.samples import as_samples
 from gaborlab.data.sources import load_images
-from gaborlab.methods import Method, configure, method_named
+from gaborlab.methods import Method, configure, method_named, respelled
 from gaborlab.methods.knobs import knobs_of
 from gaborlab.store import Run
 from gaborlab.training.job import Data, Job, configure_for_rows, train_alone
@@ -40,12 +40,17 @@ def train(
     """
     kind, first = method_named(method), None if start is None else Start.of(start)
     are_images = isinstance(data, ImageSet | str | PathLike)
+    knobs = respelled(knobs)
+    if isinstance(data, ImageSet) and data.is_colour:
+        knobs = {"colour": True} | knobs
     if first:
         usable = {k.name for k in knobs_of(kind) if are_images or k.acts_on != "images"}
+        usable.add("colour")
         knobs = {name: size for name, size in first.sizes.items() if name in usable} | knobs
     samples: Data
     if are_images:
-        configured, samples = configure(kind, knobs), load_images(data)
+        configured = configure(kind, knobs)
+        samples = load_images(data, configured.colour)
     else:
         samples = Rows.of(as_samples(data))
         configured = configure_for_rows(kind, knobs, samples)

@@ -1,7 +1,7 @@
 // Cuts this step's fresh patches out of the images, where gaborlab/data/patches.py would.
 
 override IMAGES: u32;
-// The values in a patch, and in one of its rows.
+// The values in a patch, and the pixels in one of its rows.
 override M: u32;
 override SIDE: u32;
 override BATCH: u32;
@@ -39,9 +39,12 @@ fn image_with(position: u32) -> u32 {
 
 @compute @workgroup_size(64)
 fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
+  // A patch is SIDE × SIDE × channels. A sample that is not a patch is one row of M values.
+  let channels = max(M / SIDE / SIDE, 1u);
   for (var i = id.x; i < BATCH * M; i += 64 * groups.x) {
     let sample = i / M;
-    let pixel = i % M;
+    let value = i % M;
+    let pixel = value / channels;
     var position = random_below(grid[IMAGES - 1].end, PATCHES, progress.step * BATCH + sample);
     let index = image_with(position);
     if index > 0 {
@@ -50,6 +53,7 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) group
     let image = grid[index];
     let row = position / image.columns + pixel / SIDE;
     let column = position % image.columns + pixel % SIDE;
-    batch[sample * STRIDE + pixel] = pixels[image.corner + row * image.width + column];
+    let first = (image.corner + row * image.width + column) * channels;
+    batch[sample * STRIDE + value] = pixels[first + value % channels];
   }
 }

@@ -36,7 +36,7 @@ def load(data: Array | PatchGrid) -> Data:
     if not isinstance(data, PatchGrid):
         return Data({"samples": upload(_pad(data))}, {"N": len(data), "M": data.shape[1]})
     buffers = {"pixels": upload(data.pixels), "grid": upload(grid_table(data))}
-    side = len(data.down) // (data.down[-1] + 1)
+    side = len(data.down) // (data.down[-1] + 1) // data.channels
     return Data(buffers, {"N": len(data.ends), "M": len(data.down), "SIDE": side})
 
 
