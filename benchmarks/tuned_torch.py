@@ -5,7 +5,7 @@ checkpointed. They start where ours do and draw the same minibatches, so units c
 """
 
 from collections.abc import Callable
-from typing import Any, NamedTuple, TypeAlias, TypeVar, cast
+from typing import Any, NamedTuple, TypeAlias, cast
 
 import torch
 from torch.nn.functional import normalize
@@ -13,11 +13,10 @@ from torch.nn.functional import normalize
 from gaborlab.common.random import Stream, random_directions
 
 Tensor: TypeAlias = Any
-F = TypeVar("F", bound=Callable[..., Any])
 
 
-def compiled(function: F) -> F:
-    return cast(F, torch.compile(function, dynamic=False))
+def compiled(function: Callable[..., Any]) -> Callable[..., Any]:
+    return cast(Callable[..., Any], torch.compile(function, dynamic=False))
 
 
 class Rival(NamedTuple):
