@@ -5,7 +5,7 @@ import subprocess
 import sys
 
 ON_A_CPU = (
-    *("ica_cpu", "sparse_coding", "gabor_fit", "sfa", "commands", "objectives"),
+    *("ica_cpu", "sparse_coding", "encoding", "gabor_fit", "sfa", "commands", "objectives"),
     *("site_build", "site_browser", "live_browser", "demo"),
 )
 ON_A_GPU = ("batch_gpu",)

@@ -69,7 +69,13 @@ class Objective:
 
 @lru_cache(maxsize=256)
 def compile_objective(text: str) -> Objective:
-    """Compiles an expression in u, such as "-log(cosh(u))", or raises `ObjectiveError`."""
+    """Compiles an expression in u, such as "-log(cosh(u))", or raises `ObjectiveError`.
+
+    Its evaluator gives the derivatives of the orders that are asked for, each in the shape of u.
+
+    >>> gaborlab.compile_objective("u^3").evaluator(np, 0, 1)(np.array([1.0, 2.0]))
+    (array([1., 8.]), array([ 3., 12.]))
+    """
     try:
         return _compile(text)
     except ObjectiveError as error:

@@ -1,5 +1,6 @@
 """Makes a run of a bank of filters that was learned elsewhere."""
 
+import logging
 import math
 from pathlib import Path
 
@@ -39,29 +40,26 @@ def measure_file(path: Path) -> Run:
 def _as_tiles(array: Floats, path: Path) -> Floats:
     """From any of the layouts that NumPy, PyTorch, Keras and MATLAB code keep filters in."""
     bank = array.squeeze()
+    if not bank.size:
+        raise Refusal(f"{path} holds no filters.")
     if array.ndim == 4 and 1 not in array.shape[1:3] and (stack := in_order(array)) is not None:
         return np.asarray(stack)
-    if bank.ndim == 3 and bank.shape[1] == bank.shape[2]:
-        return bank
-    if bank.ndim == 3 and bank.shape[0] == bank.shape[1]:
-        return np.moveaxis(bank, -1, 0)
-    if bank.ndim == 2 and array.ndim > 2 and bank.shape[0] == bank.shape[1]:
-        return bank[None]
-    if bank.ndim in (1, 2) and bank.size:
-        matrix = np.atleast_2d(bank)
-        layouts = [m for m in (matrix, matrix.T) if math.isqrt(m.shape[1]) ** 2 == m.shape[1] > 1]
-        if len(layouts) == 2:
-            # Neighbouring pixels of a filter are alike in size, and neighbouring filters are not.
-            layouts = [rows for rows in layouts if are_patches(np.abs(rows))] or layouts
-        if len(layouts) == 1:
-            side = math.isqrt(layouts[0].shape[1])
-            return layouts[0].reshape(-1, side, side)
-        if layouts:
-            raise Refusal(
-                f"Either the rows or the columns of {path}, of shape {array.shape}, could be the "
-                "filters. Save them as filters × side × side."
-            )
-    raise Refusal(
-        f"{path} has shape {array.shape}, which is not that of square filters. "
-        "Save them as filters × side × side, with a last axis of 3 for colour."
-    )
+    if bank.ndim == 2 and array.ndim > 2:
+        layouts = [bank[None]]
+    elif bank.ndim == 3:
+        layouts = [bank, np.moveaxis(bank, -1, 0)]
+    else:
+        matrices = [np.atleast_2d(bank), np.atleast_2d(bank).T] if bank.ndim < 3 else []
+        sides = [(rows, math.isqrt(rows.shape[1])) for rows in matrices]
+        layouts = [rows.reshape(-1, s, s) for rows, s in sides if s * s == rows.shape[1] > 1]
+    if not (layouts := [tiles for tiles in layouts if tiles.shape[1] == tiles.shape[2]]):
+        raise Refusal(
+            f"{path} has shape {array.shape}, which is not that of square filters. "
+            "Save them as filters × side × side, with a last axis of 3 for colour."
+        )
+    # Neighbouring pixels of a filter are alike in size, and neighbouring filters are not.
+    likely = [tiles for tiles in layouts if are_patches(np.abs(tiles.reshape(len(tiles), -1)))]
+    if len(layouts) > 1 and len(likely) != 1:
+        note = "%s: either its first or its last axis could count the filters. Taking the first."
+        logging.getLogger("gaborlab").warning(note, path)
+    return (likely or layouts)[0]

@@ -1,11 +1,13 @@
 import json
+import zipfile
+from dataclasses import replace
 
 import numpy as np
 import pytest
-from PIL import Image
+from PIL import Image, ImageSequence
 
 from gaborlab.common.refusal import Refusal
-from gaborlab.store import export, reduce
+from gaborlab.store import export, export_arrays, reduce, sheet
 from tests.store.synthetic import synthetic_run
 
 
@@ -68,3 +70,52 @@ def test_unusable_destinations_are_refused(run, tmp_path):
     for name, cause in [("run.jpg", r"must end in \.npz"), ("folder.npz", "Is a directory")]:
         with pytest.raises(Refusal, match=cause):
             export(run, tmp_path / name)
+
+
+@pytest.mark.parametrize("name", ["out.npz", "out.png", "out.gif"])
+def test_an_export_that_was_changed_or_protected_is_kept(run, name, tmp_path):
+    path = tmp_path / name
+    export(run, path)
+    written = path.read_bytes()
+    for changed in (written[:99] + bytes([written[99] ^ 1]) + written[100:], written + b"note"):
+        path.write_bytes(changed)
+        with pytest.raises(Refusal, match="changed since"):
+            export(run, path)
+        assert path.read_bytes() == changed
+    path.write_bytes(written)
+    path.chmod(0o444)
+    with pytest.raises(Refusal, match="read-only"):
+        export(run, path)
+
+
+def test_an_export_with_an_array_added_or_of_another_kind_is_kept(run, tmp_path):
+    export(run, tmp_path / "run.npz")
+    with pytest.raises(Refusal, match="export of a run, not of slow features"):
+        export_arrays({"outputs": np.ones(3)}, tmp_path / "run.npz", "slow features")
+    with zipfile.ZipFile(tmp_path / "run.npz", "a") as archive:
+        archive.writestr("notes.txt", "mine")
+    with pytest.raises(Refusal, match="changed since"):
+        export(run, tmp_path / "run.npz")
+
+
+def test_an_export_does_not_say_where_the_images_are(run, tmp_path):
+    images = {"name": "photos", "source": "/home/someone/photos"}
+    export(replace(run, record=replace(run.record, images=images)), tmp_path / "run.npz")
+    assert (
+        json.loads(np.load(tmp_path / "run.npz")["record"].item())["images"]["source"] == "photos"
+    )
+
+
+def test_the_time_lapse_has_a_frame_for_each_checkpoint(run, tmp_path):
+    export(run, tmp_path / "run.gif")
+    with Image.open(tmp_path / "run.gif") as film:
+        frames = [np.asarray(frame.convert("L")) for frame in ImageSequence.Iterator(film)]
+    np.testing.assert_array_equal(frames, [sheet(basis, shrink=2) for basis in run.history])
+    with pytest.raises(Refusal, match="no time-lapse"):
+        export(reduce(run, "final"), tmp_path / "run.gif")
+
+
+def test_a_sealed_picture_is_still_a_sound_png(run, tmp_path):
+    export(run, tmp_path / "run.png")
+    with Image.open(tmp_path / "run.png") as picture:
+        picture.verify()
