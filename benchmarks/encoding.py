@@ -38,7 +38,7 @@ def main() -> None:
 
     def energy(codes: Floats) -> float:
         prior = np.log1p((codes / knobs["sigma"]) ** 2).sum() * knobs["beta"] / knobs["sigma"]
-        return squared_error(few, codes) / (2 * knobs["noise_variance"]) + float(prior)
+        return float(squared_error(few, codes) / (2 * knobs["noise_variance"]) + prior)
 
     def lasso(codes: Floats) -> float:
         return squared_error(few, codes) / 2 + float(alpha * np.abs(codes).sum())
