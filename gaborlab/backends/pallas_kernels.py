@@ -90,7 +90,7 @@ class Kernels:
 
         each = (groups, blocks * units)
         shapes = [(*each, sum(piece.size for piece in pieces)), *[each] * others]
-        weighted, *plain = self._call(kernel, (blocks, groups), shapes, stages=3)(inputs)
+        weighted, *plain = self._call(kernel, (blocks, groups), shapes, warps=4, stages=3)(inputs)
         weighted = weighted.sum(axis=0)[: len(w), :width]
         plain = [sums.sum(axis=0)[: len(w), None] for sums in plain]
         return weighted * gains if gate else weighted, *plain
@@ -120,17 +120,24 @@ class Kernels:
                 result[pallas.ds(first, _NARROWEST), piece] = part
             errors[pallas.ds(first, _NARROWEST)] = error
 
-        moved, errors = self._call(kernel, (blocks,), [rows.shape, rows.shape[:1]], stages=1)(rows)
+        moved, errors = self._call(
+            kernel, (blocks,), [rows.shape, rows.shape[:1]], warps=8, stages=1
+        )(rows)
         return moved, jnp.sqrt(errors.sum())
 
     def _call(
-        self, kernel: Callable[..., None], grid: tuple[int, ...], shapes: list[Any], stages: int
+        self,
+        kernel: Callable[..., None],
+        grid: tuple[int, ...],
+        shapes: list[Any],
+        warps: int,
+        stages: int,
     ) -> Any:
         return pallas.pallas_call(
             kernel,
             grid=grid,
             out_shape=[jax.ShapeDtypeStruct(shape, jnp.float32) for shape in shapes],  # type: ignore[no-untyped-call]
-            compiler_params=triton.CompilerParams(num_warps=4, num_stages=stages),
+            compiler_params=triton.CompilerParams(num_warps=warps, num_stages=stages),
             interpret=self.interpret,
         )
 

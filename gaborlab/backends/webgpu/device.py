@@ -1,5 +1,6 @@
 """This process's WebGPU device, and the buffers and pipelines that are made on it."""
 
+import os
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -21,6 +22,9 @@ _ONE_THREAD_AT_A_TIME = threading.RLock()
 @cache
 def find_adapter() -> Any:
     """The fastest there is, which may be a software one; or None."""
+    if "XDG_RUNTIME_DIR" not in os.environ:
+        # With no desktop, Mesa's layer that finds the display's GPU only prints errors.
+        os.environ.setdefault("NODEVICE_SELECT", "1")
     # Looking for OpenGL, which has no use here, takes longer than the rest.
     with suppress(RuntimeError):  # The program that calls us may have set wgpu up already.
         set_instance_extras(backends=["Primary"])

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
+from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -138,10 +139,7 @@ class Run:
             list(submitter.map(self._submit, (self._encode(self._step * size) for size in sizes)))
 
     def snapshot(self) -> Snapshot:
-        self._submit(self._encode(self._report))
-        read = [
-            self._device.queue.read_buffer(self._buffers[name]) for name in self.plan["readout"]
-        ]
+        read = self._read(self._encode(self._report), self.plan["readout"])
         progress, count, dims = np.array(read[0].cast("i")), self._count("K"), self._count("M")
         units, filters = (
             np.frombuffer(words, np.float32).reshape(-1, dims + -dims % PADDING)[:count, :dims]
@@ -171,6 +169,18 @@ class Run:
         """The best of a few times, because an idle GPU takes a moment to raise its clock."""
         times = [self.seconds_for(self._count(self.plan["trial_steps"])) for _ in range(3)]
         return min((seconds for seconds in times if seconds > 0), default=math.inf)
+
+    def _read(self, encoder: Any, names: list[str]) -> list[memoryview]:
+        """All in one go, because each wait for the GPU costs a millisecond."""
+        buffers = [self._buffers[name] for name in names]
+        edges = [0, *accumulate(buffer.size for buffer in buffers)]
+        staging = self._device.create_buffer(size=edges[-1], usage="MAP_READ|COPY_DST")
+        for buffer, edge in zip(buffers, edges, strict=False):
+            encoder.copy_buffer_to_buffer(buffer, 0, staging, edge, buffer.size)
+        self._submit(encoder)
+        staging.map_sync("READ")
+        content = staging.read_mapped()
+        return [content[start:stop] for start, stop in pairwise(edges)]
 
     def _submit(self, encoder: Any) -> None:
         self._device.queue.submit([encoder.finish()])
