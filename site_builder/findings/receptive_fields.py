@@ -4,10 +4,8 @@ import numpy as np
 
 from gaborlab.analysis import Tuning, fit_gabors, measure_tuning
 from gaborlab.analysis.tuning import ORIENTATIONS
-from gaborlab.backends import open_backend
 from gaborlab.common.arrays import Array, Floats
 from gaborlab.data.spectral import PIXEL_VARIANCE
-from gaborlab.methods.sparsenet import Sparsenet
 from gaborlab.store import Run
 
 _FREQUENCIES = np.arange(0.05, 0.41, 0.05)
@@ -39,7 +37,7 @@ def _mapped_fields(run: Run) -> Floats:
     size = run.gabors.size
     spectra = np.fft.fft2(np.eye(size**2).reshape(-1, size, size))
     gratings = (spectra.real - spectra.imag).reshape(size**2, -1) * _CONTRAST / 2**0.5
-    return np.asarray(_codes(run, gratings).T @ gratings).reshape(-1, size, size)
+    return np.asarray(run.transform(gratings).T @ gratings).reshape(-1, size, size)
 
 
 def _tuning_by_inference(run: Run) -> Tuning:
@@ -50,17 +48,9 @@ def _tuning_by_inference(run: Run) -> Tuning:
     waves = 2 * np.pi * _FREQUENCIES[:, None, None] * across
     gratings = _CONTRAST * np.stack([np.cos(waves), np.sin(waves)])
     stimuli = np.vstack([gratings.reshape(-1, len(rows)), np.full(len(rows), _CONTRAST)])
-    responses = _codes(run, stimuli)
+    responses = run.transform(stimuli)
     amplitudes = np.hypot(*responses[:-1].reshape(*gratings.shape[:3], -1)) + 1e-12
     best = amplitudes.max(axis=1).argmax(axis=0)
     curves = amplitudes[best, :, np.arange(len(best))]
     peaks = curves.max(axis=1)
     return Tuning(_FREQUENCIES[best], curves / peaks[:, None], np.abs(responses[-1]) / peaks)
-
-
-def _codes(run: Run, patches: Array) -> Array:
-    assert run.basis is not None
-    method, backend = Sparsenet(**run.record.knobs), open_backend("numpy")
-    basis = run.basis.reshape(len(run.basis), -1)
-    sizes = method._gram_and_step_size(backend, basis)
-    return method._infer(backend, patches.astype(np.float32), basis, *sizes)
