@@ -27,6 +27,10 @@ def build_site(
     """Write the site to `out`, from the runs in the folder `runs` or else the published ones.
 
     If the build fails, the site that was in `out` is left as it was.
+
+    >>> gaborlab.load_run("ica_M192_logcosh").save("my-runs/ica")
+    >>> gaborlab.build_site("my-runs", "my-site", pages=["results"]).name
+    'my-site'
     """
     if not assets.is_dir():
         raise Refusal(f"The browser's files are not in {assets}. Run `make site` to build them.")

@@ -1,5 +1,6 @@
 """Page 01: every run, a tab for each method."""
 
+import re
 from dataclasses import dataclass
 
 from site_builder.findings.tabs import conclusion_tabs
@@ -53,10 +54,16 @@ def build(site: Site) -> None:
         data_sets=data_sets(site, groups),
         given_as_rows=given_as_rows(groups),
         comparable=can_compare and site.write_named(FOLDER, ".json", json_bytes(comparable)),
+        ids_in=_ids_in,
         run_link=run_link,
         time_text=time_text,
         trained=[tab for tab in tabs if was_trained(tab.group.shown)],
     )
+
+
+def _ids_in(html: str) -> str:
+    """The places that a link can name."""
+    return " ".join(re.findall(r'<[^<>]+ id="([^"]+)"', html))
 
 
 def _tab(site: Site, group: MethodGroup, files: dict[str, str]) -> Tab:

@@ -82,7 +82,7 @@ class Results:
     def ready(self):
         self.page.wait_for_function("""() => {
             const tab = document.querySelector("[role=tabpanel]:not([hidden])");
-            return tab && (!tab.querySelector(".follows-run") || tab.dataset.state !== "loading");
+            return tab && tab.dataset.state !== "loading";
         }""")
         return self
 
@@ -101,6 +101,12 @@ class Results:
         with self.page.expect_download() as saved:
             button.click()
         return saved.value.path()
+
+    def open_every_text(self):
+        """The tabs of findings are fetched when they are first opened."""
+        for tab in self.page.locator("[data-body]").all():
+            self.go(f"#{tab.get_attribute('id')}")
+        return self
 
     def go(self, address):
         self.page.evaluate("(address) => { location.hash = address; }", address)

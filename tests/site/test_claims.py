@@ -2,6 +2,7 @@
 
 import re
 import shutil
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -24,7 +25,7 @@ def test_a_site_of_one_run_names_no_other(own, build_pages, visit, open_page, se
     site = build_pages("results", "live", "slow", "index", runs=own.runs / "measured")
     pages = {path.parent.name: path.read_text() for path in site.rglob("index.html")}
     assert len(pages) == 4
-    everything = "".join(pages.values())
+    everything = "".join([*pages.values(), *map(Path.read_text, site.glob("01-*/data/*.json"))])
     assert not [record.name for record in list_runs() if record.name in everything]
     assert "the same images" not in pages["03-slow-features"]
     assert not re.search("Rotated|Unwhitened|controls</h4>", pages["01-sparse-coding"])

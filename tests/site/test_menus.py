@@ -2,7 +2,7 @@
 
 import pytest
 
-from site_builder.formats import setting
+from site_builder.formats import MISSING, setting
 from site_builder.results.method_groups import read_groups
 
 GROUPS = read_groups(None)
@@ -39,7 +39,9 @@ def test_every_combination_draws_its_stored_run(group, published_site, visit):
     for combination in combinations(results, menus):
         record = unseen.pop(results.name())
         for label, choice in zip(labels, combination, strict=True):
-            if label in knobs:
+            if choice == MISSING and knobs[label] in ("nonlinearity", "alpha"):
+                assert record.knobs["contrast"]
+            elif label in knobs:
                 assert choice == setting(record.knobs[knobs[label]])
         results.assert_draws(group.load(record).basis)
 

@@ -32,7 +32,7 @@ FOLLOW = """async (addresses) => {
 
 
 def test_every_linked_number_is_printed_on_the_page_that_it_opens(published_site, visit):
-    page = visit(published_site, viewport={"width": 400, "height": 300}).page
+    page = visit(published_site, viewport={"width": 400, "height": 300}).open_every_text().page
     links = page.locator("[role=tabpanel]:not([data-method]) a[href*='run=']").evaluate_all(
         RUN_LINKS
     )
@@ -63,6 +63,13 @@ def test_back_returns_to_the_readers_place_and_each_view_has_its_title(published
     assert page.url.endswith("#findings")
     titles |= {results.go(address).page.title() for address in ("#01a", "#01c", "#compare")}
     assert len(titles) == 5
+
+
+def test_a_link_reaches_a_place_in_a_tab_that_has_not_been_opened(published_site, visit):
+    page = visit(published_site, "#01c").page
+    place = page.locator("#findings").get_attribute("data-ids").split()[-1]
+    page.evaluate("(place) => { location.hash = place; }", place)
+    expect(page.locator(f"[id='{place}']")).to_be_in_viewport(timeout=60_000)
 
 
 def test_a_link_to_a_method_that_the_site_lacks_says_so(own_site, visit):
@@ -150,6 +157,9 @@ def test_a_chosen_tile_is_enlarged_on_screen(screen, address, part, published_si
 
 def test_every_table_of_runs_fits_a_laptop(published_site, visit):
     results = visit(published_site, **LAPTOP)
+    assert results.page.get_by_role("tablist").evaluate(
+        "(bar) => bar.scrollWidth <= bar.clientWidth"
+    )
     for tab in results.page.locator("[data-method]").all():
         frame = results.go(f"#{tab.get_attribute('id')}").panel.locator(".variants")
         assert frame.evaluate("(frame) => frame.scrollWidth - frame.clientWidth") == 0, tab

@@ -90,7 +90,7 @@ def test_a_data_set_that_no_page_shows_is_not_fetched(own, published_site, tmp_p
 def test_a_diverged_run_says_where_and_is_not_shown_first(own, own_site, visit):
     results = visit(own_site, "#01f")
     assert results.name() == "sound"
-    assert results.part("warning").is_hidden()
+    assert "diverged" not in results.part("warning").inner_text()
     step = load_run(own.runs / "a-diverged").record.diverged_at
     assert (
         f"diverged at step {step}."

@@ -15,6 +15,7 @@ from site_builder.formats import duration
 from site_builder.results.method_groups import TABS, read_groups
 from site_builder.results.pictures import THUMBNAIL_SIDE
 from tests.live.demo_page import DemoPage
+from tests.site.conftest import Results
 
 AXE = Path(__file__).parents[2] / "node_modules/axe-core/axe.min.js"
 PHONE = {"viewport": {"width": 360, "height": 740}, "color_scheme": "dark"}
@@ -49,7 +50,7 @@ def test_every_tab_is_whole_accessible_and_fits_the_screen(options, published_si
         name = results.ready().panel.get_attribute("id")
         if name in TABS.values():
             results.part("charts").locator("svg").first.wait_for()
-        for place in results.panel.locator("[data-chart]").all():
+        for place in results.panel.locator("[data-chart]:not(details:not([open]) *)").all():
             place.locator("svg").wait_for()
         assert urlsplit(page.url).fragment == name.removeprefix("overview")
         assert not re.search(r"\$|\{\{|\bNaN\b|\bundefined\b|\bNone\b", results.panel.inner_text())
@@ -76,12 +77,16 @@ def test_the_front_page_has_a_run_on_a_slider(options, published_site, open_page
 def test_no_link_is_broken(path, published_site, open_page, serve_folder):
     root = serve_folder(published_site)
     page = open_page(root + path)
+    if path == "01-sparse-coding/":
+        Results(page).ready().open_every_text()
     # Only a citation may lead out of the site.
     links = page.locator("[href]:not(a[href^='https:']), [src]").evaluate_all(
         "(links) => links.map((link) => link.href ?? link.src)"
     )
     ids = {
-        file.parent: set(re.findall(r' id="([^"]+)"', file.read_text()))
+        file.parent: set(
+            " ".join(re.findall(r' (?:id|data-ids)="([^"]+)"', file.read_text())).split()
+        )
         for file in published_site.rglob("index.html")
     }
     runs = {(TABS[record.method], record.name) for record in list_runs()}

@@ -55,7 +55,8 @@ def test_a_table_saves_as_csv_in_which_names_stay_text(own, tmp_path, build_page
         shutil.copytree(own.runs / "sound", tmp_path / name)
     results = visit(build_pages("results", runs=tmp_path), "#01f")
     assert (
-        results.page.locator("table").count() == results.page.locator("[data-format=CSV]").count()
+        results.panel.locator("table").count()
+        == results.panel.locator("table ~ .save, .scroll ~ .save").count()
     )
     rows = read_csv(results.save(results.panel.get_by_label("Download CSV").last))
     assert {row["run"] for row in rows} == {"'=1+1", "'1e5", 'é, "quoted"', "'-log(cosh(u))"}

@@ -1,12 +1,11 @@
 // Page 01: shows the tab that the address names.
-import { element, find } from "../shared/dom.js";
+import { find } from "../shared/dom.js";
 import { Journal } from "../shared/journal.js";
-import { offerTables } from "../shared/table-export.js";
 import { nameThePage, tabs } from "../shared/tabs.js";
 import { href, parse } from "./address.js";
 import { CompareTab } from "./compare-tab.js";
 import { MethodTab } from "./method-tab.js";
-import { loadJson } from "./runs.js";
+import { fillIn } from "./prose.js";
 
 /** @typedef {import("./address.js").Address} Address */
 /** @typedef {import("./address.js").Settings} Settings */
@@ -28,28 +27,24 @@ const showPanel = tabs(find(document, '[role="tablist"]'), (tab) => {
   show(address);
   scrollToTop();
 });
-offerTables(document);
 
 /**
  * Goes to a tab, or to an element within one.
  * @param {Address} address
  */
 async function travel({ tab, settings }) {
-  const target = document.getElementById(tab);
-  const panel = target?.closest(PANEL) ?? find(document, PANEL);
+  const id = CSS.escape(tab);
+  const named = document.querySelector(`[id="${id}"], [data-ids~="${id}"]`)?.closest(PANEL);
+  const panel = named ?? find(document, PANEL);
   const isNewTab = panel.id !== currentTab;
   const shown = show({ tab: panel.id, settings });
-  if (tab && !target) {
+  if (tab && !named) {
     missing.textContent = `This site has no tab or section “${tab}”, so here is its overview.`;
     missing.hidden = false;
   }
-  if (!target || target === panel) {
-    if (isNewTab) scrollToTop();
-    return shown;
-  }
-  target.scrollIntoView();
-  // The charts above it take up their room only once they are drawn.
-  if (isNewTab) await shown.then(() => target.scrollIntoView());
+  if (isNewTab) scrollToTop();
+  await shown;
+  if (named && named.id !== tab) document.getElementById(tab)?.scrollIntoView();
 }
 
 /** @param {Address} address */
@@ -66,7 +61,7 @@ async function show({ tab, settings }) {
   lastSettings.set(tab, settings);
   const runs = [settings.run, settings.a, settings.b].filter(Boolean).join(" and ");
   nameThePage(runs, find(document, '[role="tab"][aria-selected="true"]').textContent.trim());
-  await Promise.all([opened.get(tab)?.show(settings), isFirstVisit && drawFixedCharts(panel)]);
+  await Promise.all([opened.get(tab)?.show(settings), isFirstVisit && fillIn(panel)]);
 }
 
 /** @param {HTMLElement} panel */
@@ -81,25 +76,6 @@ function open(panel) {
 
   if (panel.dataset.method) return new MethodTab(panel, change);
   return panel.dataset.runs ? new CompareTab(panel, change) : null;
-}
-
-/**
- * The charts that a template describes in full.
- * @param {HTMLElement} panel
- */
-function drawFixedCharts(panel) {
-  const places = /** @type {HTMLElement[]} */ ([...panel.querySelectorAll("[data-chart]")]);
-  const draw = async (/** @type {HTMLElement} */ place) => {
-    try {
-      const loading = [import("../shared/charts.js"), loadJson(place.dataset.chart ?? "")];
-      const [{ lineChart }, options] = await Promise.all(loading);
-      lineChart(place, options);
-    } catch {
-      const message = "This chart could not be loaded. Reload the page to try again.";
-      place.append(element("p", { class: "notice error" }, message));
-    }
-  };
-  return Promise.all(places.map(draw));
 }
 
 /** To the top of the tab, if the page is scrolled past it. */

@@ -3,9 +3,14 @@ import { find } from "../shared/dom.js";
 /** A tab's element, and the rule that what it shows is what was last asked of it. */
 export class Panel {
   #requests = 0;
+  #subject;
 
-  /** @param {HTMLElement} element */
-  constructor(element) {
+  /**
+   * @param {HTMLElement} element
+   * @param {string} [subject] what it loads, for the message if that fails
+   */
+  constructor(element, subject = "The run") {
+    this.#subject = subject;
     this.element = element;
   }
 
@@ -54,7 +59,7 @@ export class Panel {
     this.part("failure").textContent =
       error instanceof UnknownRun
         ? error.message
-        : `The run could not be loaded. Reload the page to try again. (${error.message})`;
+        : `${this.#subject} could not be loaded. Reload the page to try again. (${error.message})`;
   }
 }
 
