@@ -19,7 +19,7 @@ from benchmarks.timing import header, row, timed
 from gaborlab.common.arrays import Floats
 from gaborlab.common.threads import usable_cores
 
-PATCHES = 10_000
+PATCHES = 4000
 TUNING_PATCHES = 400
 NEARLY = 1.01
 
@@ -58,7 +58,7 @@ def main() -> None:
     sweeps = fewest(lambda sweeps: descent(few, max_iter=sweeps), lasso)
 
     def quickest(encode: Callable[..., Floats]) -> tuple[float, Floats]:
-        tries = (timed(partial(encode, patches, n_jobs=jobs), 2) for jobs in (1, usable_cores()))
+        tries = (timed(partial(encode, patches, n_jobs=jobs), 2) for jobs in {1, usable_cores()})
         return min(tries, key=lambda attempt: attempt[0])
 
     header(f"{PATCHES:,} patches of 16 × 16", "s", "squared error")
