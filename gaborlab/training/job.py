@@ -114,7 +114,6 @@ def execute(jobs: Sequence[Job], *arguments: Any, **options: Any) -> list[Run]:
 
 def train_alone(job: Job, data: Data, backend: str) -> Trained:
     """In this process, with a progress bar."""
-    warm_up(backend, job.method)
     with progress_bar(job.method.name, total=1) as bar:
         progress = None if bar.disable else lambda share: bar.update(share - bar.n)
         return train_jobs([job], data, backend, Preparer(), progress)[0]
@@ -126,6 +125,7 @@ def run_alone(
     """Train on the job's images, or on `rows`, and save. Only the same run may be there already."""
     check_destination(folder)
     require_backend(backend)
+    warm_up(backend, job.method)
     data = rows or load_images(job.source, job.method.colour)
     if is_run(folder) and not replace:
         earlier = read_record(folder)

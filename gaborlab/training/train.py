@@ -14,6 +14,7 @@ from gaborlab.data.sources import load_images
 from gaborlab.methods import Method, configure, method_named, respelled
 from gaborlab.methods.knobs import knobs_of
 from gaborlab.store import Run
+from gaborlab.training.choice import warm_up
 from gaborlab.training.job import Data, Job, configure_for_rows, train_alone
 from gaborlab.training.result import caveat
 from gaborlab.training.rows import Rows
@@ -50,6 +51,7 @@ def train(
     samples: Data
     if are_images:
         configured = configure(kind, knobs)
+        warm_up(backend, configured)
         samples = load_images(data, configured.colour)
     else:
         samples = Rows.of(as_samples(data))
