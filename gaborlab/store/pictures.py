@@ -17,6 +17,8 @@ _TILE_PIXELS = 64
 _GAP = 4
 _PAPER = 255
 _FRAME_SHRINK = 2
+# Fewer levels are not seen in motion, and take a third off the file.
+_FRAME_STEP = 8
 _FRAME_MS, _LAST_FRAME_MS = 80, 2000
 
 
@@ -46,7 +48,8 @@ def sheet_image(basis: Floats, patch_shape: tuple[int, ...] | None, shrink: int 
 
 def time_lapse(history: Iterable[Floats], patch_shape: tuple[int, ...] | None) -> bytes:
     """A GIF with a sheet for each checkpoint, which rests on the last."""
-    frames = [sheet_image(basis, patch_shape, _FRAME_SHRINK) for basis in history]
+    sheets = (sheet_image(basis, patch_shape, _FRAME_SHRINK) for basis in history)
+    frames = [each.point(lambda level: round(level / _FRAME_STEP) * _FRAME_STEP) for each in sheets]
     durations = [_FRAME_MS] * (len(frames) - 1) + [_LAST_FRAME_MS]
     file = io.BytesIO()
     frames[0].save(

@@ -138,7 +138,6 @@ def test_the_example_of_slow_features_finds_the_sine(examples):
 
 PUBLIC = [getattr(library, name) for name in library.__all__]
 PUBLIC = [each for each in PUBLIC if each not in (library.Refusal, library.ObjectiveError)]
-PUBLIC.remove(library.build_site)
 PUBLIC += [Model.transform, Model.inverse_transform, Model.sheet, Model.save]
 
 

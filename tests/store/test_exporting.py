@@ -110,7 +110,8 @@ def test_the_time_lapse_has_a_frame_for_each_checkpoint(run, tmp_path):
     export(run, tmp_path / "run.gif")
     with Image.open(tmp_path / "run.gif") as film:
         frames = [np.asarray(frame.convert("L")) for frame in ImageSequence.Iterator(film)]
-    np.testing.assert_array_equal(frames, [sheet(basis, shrink=2) for basis in run.history])
+    sheets = np.array([sheet(basis, shrink=2) for basis in run.history], int)
+    np.testing.assert_allclose(frames, sheets, atol=4)
     with pytest.raises(Refusal, match="no time-lapse"):
         export(reduce(run, "final"), tmp_path / "run.gif")
 
