@@ -80,7 +80,8 @@ def _settings(group: MethodGroup) -> list[Column]:
     def column(name: str, default: object) -> Column:
         def cell(record: Record) -> Cell:
             if name in _REPLACED_BY_CONTRAST and group.number and record.knobs.get("contrast"):
-                return None, MISSING
+                own = record.knobs["contrast"]
+                return (own, own) if name == "nonlinearity" else (None, MISSING)
             return record.knobs.get(name), setting(record.knobs.get(name, ""))
 
         return Column(group.glossary.knob_label(name), cell, type(default) in (int, float))

@@ -39,8 +39,8 @@ def test_every_combination_draws_its_stored_run(group, published_site, visit):
     for combination in combinations(results, menus):
         record = unseen.pop(results.name())
         for label, choice in zip(labels, combination, strict=True):
-            if choice == MISSING and knobs[label] in ("nonlinearity", "alpha"):
-                assert record.knobs["contrast"]
+            if knobs.get(label) in ("nonlinearity", "alpha") and record.knobs["contrast"]:
+                assert choice == (record.knobs["contrast"] if label == "nonlinearity" else MISSING)
             elif label in knobs:
                 assert choice == setting(record.knobs[knobs[label]])
         results.assert_draws(group.load(record).basis)

@@ -20,7 +20,7 @@ export function showTuning(panel, { tiles, size }, checkpoint, unit) {
   lineChart(panel.part("tuning-curve"), {
     series: [{ x: [...ORIENTATIONS, 180], y: [...curve, curve[0]] }],
     x: { label: "orientation of a grating, °", ticks: [0, 45, 90, 135, 180] },
-    y: { label: "its filter's response", domain: [0, 1], ticks: 2 },
+    y: { label: "its filter's linear response", domain: [0, 1], ticks: 2 },
     height: 130,
   });
   const width = halfWidth(curve);
