@@ -12,6 +12,7 @@ OPENING_METHOD = GradientPursuit
 # The knobs of the images that the page has, and how they differ there.
 _OF_IMAGES: dict[str, dict[str, Any]] = {
     "patch_size": {"low": 8, "live_high": 32, "advice": "The images must be at least as large."},
+    "colour": {},
 }
 
 

@@ -6,7 +6,7 @@ export { patchGrid } from "../../web/live/maths/patches.js";
 
 export async function upload(gpu, { rows, dims, pixels, grid, side }) {
   if (rows) return gpu.samples(Float32Array.from(rows), dims);
-  return gpu.images(Float32Array.from(pixels), Uint32Array.from(grid), { side, channels: 1 });
+  return gpu.images(Float32Array.from(pixels), Uint32Array.from(grid), [side, side]);
 }
 
 export function start(gpu, data, { starts, values, ...request }) {

@@ -110,7 +110,7 @@ def run_command(command, images=None):
     """The training and the data of the run that a `gaborlab run` command describes."""
     _, _, name, _, source, *options, _, _ = shlex.split(command)
     method = configure(name, dict(option.split("=", 1) for option in options[1::2]))
-    prepared = Preparer().prepare(method, load_images(images or source))
+    prepared = Preparer().prepare(method, load_images(images or source, method.colour))
     return train_on(method, prepared.data), prepared
 
 

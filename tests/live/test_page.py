@@ -210,7 +210,7 @@ def test_olshausens_images_are_bundled_only_on_request(tmp_path, asked):
     data_sets = add_data_sets(Site(tmp_path, bundle_olshausen=asked), "live")
     assert [each["name"] for each in data_sets] == ["cifar10", "samples"] + ["olshausen"] * asked
     assert [each["pixels"][0]["isBytes"] for each in data_sets] == [True, True] + [False] * asked
-    assert len(list(tmp_path.rglob("*pixels.bin"))) == len(data_sets)
+    assert len(list(tmp_path.rglob("*pixels.bin"))) == len(data_sets) + 2, "Two have colour too."
 
 
 def test_with_no_data_the_samples_go_under_their_own_name(tmp_path, monkeypatch):

@@ -72,6 +72,7 @@ def test_a_link_in_format_1_keeps_its_meaning(follow):
     assert (live["method"], live["contrast"]) == ("gradient-pursuit", "-log(1+u^2)")
     assert live["knobs"] == {
         "patch_size": 16,
+        "colour": False,
         "patches": 9000,
         "dims": 20,
         "units": 7,
@@ -150,4 +151,4 @@ def test_every_shown_run_of_a_live_method_opens_with_its_settings(follow):
     lives = follow(*(link.removeprefix("02-live/") for link in links))
     for run, live in zip(shown, lives, strict=True):
         assert (live["method"], live["images"], live["problems"]) == (run.method, "cifar10", {})
-        assert live["knobs"].items() <= run.knobs.items()
+        assert live["knobs"].items() <= ({"colour": False} | run.knobs).items()

@@ -22,8 +22,9 @@ SHAPES = [(30, 41), (30, 41), (57, 24), (25, 25)]
 
 
 def described(images):
-    shapes = [image.shape for image in images.images]
-    return {"name": images.name, "shapes": shapes, "border": images.border, "channels": 1}
+    shapes = [image.shape[:2] for image in images.images]
+    channels = 3 if images.is_colour else 1
+    return {"name": images.name, "shapes": shapes, "border": images.border, "channels": channels}
 
 
 def crops():
@@ -103,7 +104,7 @@ SPECTRA = {
 
 
 @pytest.mark.parametrize("spectrum", SPECTRA)
-@pytest.mark.parametrize("count", [20, 150])
+@pytest.mark.parametrize("count", [21, 150])
 def test_the_leading_eigenvectors_are_found(javascript, spectrum, count):
     axes = np.linalg.qr(np.random.default_rng(0).normal(size=(150, 150)))[0]
     matrix = axes * SPECTRA[spectrum] @ axes.T
@@ -115,10 +116,10 @@ def test_the_leading_eigenvectors_are_found(javascript, spectrum, count):
     assert_allclose(vectors @ vectors.T, np.eye(count), atol=1e-10)
 
 
-@pytest.mark.parametrize("is_flat", [False, True])
-def test_spectral_whitening_gives_the_same_pixels(javascript, is_flat):
+@pytest.mark.parametrize(("is_flat", "channels"), [(False, ()), (True, ()), (False, (3,))])
+def test_spectral_whitening_gives_the_same_pixels(javascript, is_flat, channels):
     rng = np.random.default_rng(0)
-    noise = [rng.random(shape, np.float32) - 0.4 for shape in SHAPES]
+    noise = [rng.random(shape + channels, np.float32) - 0.4 for shape in SHAPES]
     images = ImageSet("noise", noise if is_flat else [each.cumsum(0).cumsum(1) for each in noise])
     body = "return (await whitenSpectrum({...set, pixels}, async () => {})).pixels"
     pixels = javascript("maths/spectral.js", body, set=described(images), pixels=images.pixels)

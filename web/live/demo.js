@@ -42,6 +42,7 @@ export class Demo {
   #explanations;
   #presses = 0;
   #drops = 0;
+  #prefetched = "";
 
   /**
    * @param {HTMLElement} root
@@ -103,7 +104,12 @@ export class Demo {
     const { draft, settings, editor } = this.#form;
     this.#list.current = { text: draft.contrast, isValid: !!editor.current };
     for (const part of this.#explanations) part.hidden = part.dataset.method !== draft.method.name;
-    if (settings && !isOwn(settings.images)) this.#trainer.prefetch(settings);
+    const wanted =
+      settings && !isOwn(settings.images) && `${settings.images} ${settings.knobs.colour}`;
+    if (wanted && wanted !== this.#prefetched) {
+      this.#prefetched = wanted;
+      this.#trainer.prefetch(settings.images, shapeOf(settings.knobs));
+    }
     this.#address.write(draft);
     this.#compareWithRun();
   }

@@ -3,6 +3,7 @@ import { find } from "../shared/dom.js";
 import { Demo } from "./demo.js";
 import { Compiler } from "./editor/compiler.js";
 import { readFragment } from "./settings/link.js";
+import { readKnobs, shapeOf } from "./settings/table.js";
 
 const root = find(document, "#demo");
 /** @type {import("./demo.js").Setup} */
@@ -12,11 +13,13 @@ const worker = new Worker(new URL("./worker.js", import.meta.url), { type: "modu
 worker.onerror = () => {
   find(root, "#notes").textContent = "A part of this page did not load, or has failed. Reload it.";
 };
+const { draft } = readFragment(setup.table, location.hash, {});
 const compiler = new Compiler({ presets: [...setup.presets, ...setup.defaults] });
 // If a link's objective needs Python, that takes longer to start than anything else does.
-compiler.compile(readFragment(setup.table, location.hash, {}).draft.contrast).catch(() => {});
+compiler.compile(draft.contrast).catch(() => {});
 
 /** @type {import("comlink").Remote<typeof import("./run/trainer.js").Trainer>} */
 const Trainer = wrap(worker);
 const trainer = await new Trainer(setup.table, setup.kernels, location.href);
+trainer.prefetch(draft.images, shapeOf(readKnobs(draft).knobs));
 new Demo(root, setup, compiler, trainer, await trainer.adapter());

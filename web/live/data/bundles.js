@@ -1,6 +1,6 @@
 // Fetches the data sets that site_builder/live/data.py writes.
 
-import { featuresOf } from "../maths/patches.js";
+import { valuesIn } from "../../shared/shape.js";
 
 /**
  * @typedef {object} DataSet
@@ -14,8 +14,10 @@ import { featuresOf } from "../maths/patches.js";
  * @property {Shipped[]} components
  */
 
-/** @typedef {{path: string, patches: number, seed: number, side: number, channels: number}} Shipped */
+/** @typedef {{path: string, patches: number, seed: number, shape: number[], axes: number}} Shipped */
 /** @typedef {(done: number) => Promise<void>} Breathe */
+
+export const GREY_ONLY = "are all grey, so there is no colour to learn. Turn colour off.";
 
 const STALLED_MILLISECONDS = 2000;
 const POLL_MILLISECONDS = 50;
@@ -94,7 +96,7 @@ export class Bundles {
   async images(dataSet, channels, breathe) {
     const { title, border, spectrallyWhitened } = dataSet;
     const file = dataSet.pixels.find((one) => one.channels === channels);
-    if (!file) throw new RangeError(`${title} are grey. Turn colour off, or choose other images.`);
+    if (!file) throw new RangeError(`${title} ${GREY_ONLY}`);
     /** @type {[number, number][]} */
     const shapes = dataSet.shapes.flatMap(([height, width, count]) =>
       Array(count).fill([height, width]),
@@ -114,15 +116,11 @@ export class Bundles {
    */
   async components(dataSet, { shape, seed, count }, breathe) {
     const file = dataSet.components.find(
-      ({ patches, side, channels, ...one }) =>
-        patches === count &&
-        one.seed === seed &&
-        side === shape.side &&
-        channels === shape.channels,
+      (one) => one.patches === count && one.seed === seed && String(one.shape) === String(shape),
     );
     if (!file) return null;
-    const features = featuresOf(shape);
-    const buffer = await this.#file(dataSet, file.path, 4 * features * (features + 2), breathe);
+    const features = valuesIn(shape);
+    const buffer = await this.#file(dataSet, file.path, 4 * features * (file.axes + 2), breathe);
     const rows = new Float64Array(new Float32Array(buffer));
     return {
       mean: rows.subarray(0, features),

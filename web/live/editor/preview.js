@@ -5,12 +5,16 @@ import { objectiveFunctions } from "./functions.js";
 
 // Half a step off the round numbers, where poles and kinks tend to be.
 const POINTS = Array.from({ length: 400 }, (_, i) => (i - 199.5) / 40);
+/** Under a slider the sheet has to answer first, and charts are slow to draw. */
+const PLOT_MILLISECONDS = 70;
 
 export class Preview {
   #formula = element("div", { class: "editor-formula", tabindex: 0 });
   #plots = [element("div"), element("div")];
   #code = element("code");
-  #frame = 0;
+  #timer = 0;
+  /** @type {import("./functions.js").Objective | undefined} */
+  #objective;
 
   element = element(
     "div",
@@ -30,12 +34,13 @@ export class Preview {
     // The compiler writes this from numbers and names, which can hold no markup.
     this.#formula.innerHTML = objective.mathml;
     this.#code.textContent = objective.wgsl;
-    cancelAnimationFrame(this.#frame);
-    this.#frame = requestAnimationFrame(() => {
-      const { G, dG } = objectiveFunctions(objective);
+    this.#objective = objective;
+    this.#timer ||= window.setTimeout(() => {
+      this.#timer = 0;
+      const { G, dG } = objectiveFunctions(this.#objective ?? objective);
       this.#plot(0, "G(u)", G);
       this.#plot(1, "G′(u)", dG);
-    });
+    }, PLOT_MILLISECONDS);
   }
 
   /**

@@ -12,6 +12,8 @@ export const SKIPPED = `This GPU skipped a part of the work, and gave no reason.
 const MOST_CACHED_PIPELINES = 256;
 /** Multiply-adds to submit at once before their speed is known: 0.1 s on a slow integrated GPU. */
 const FIRST_ALLOWANCE = { hardware: 2 ** 34, software: 2 ** 30 };
+/** Copies share a buffer of this size, since making and mapping one takes longer than many steps. */
+const PAGE_BYTES = 2 ** 18;
 const ERROR_KINDS = /** @type {const} */ (["out-of-memory", "validation", "internal"]);
 
 export class Context {
@@ -142,16 +144,23 @@ export class Context {
   submit(encode) {
     return this.checked(() => {
       const encoder = this.device.createCommandEncoder();
-      /** @type {GPUBuffer[]} */
-      const copies = [];
-      encode(encoder, (buffer, bytes = buffer.size) => {
-        const copy = this.allocate(bytes, GPUBufferUsage.MAP_READ);
-        encoder.copyBufferToBuffer(buffer, 0, copy, 0, bytes);
-        copies.push(copy);
-        return copy;
+      /** @type {{buffer: GPUBuffer, ends: number[]}[]} */
+      const pages = [];
+      encode(encoder, (source, bytes = source.size) => {
+        let page = pages.at(-1);
+        if (!page || Number(page.ends.at(-1)) + bytes > page.buffer.size) {
+          const buffer = this.allocate(Math.max(bytes, PAGE_BYTES), GPUBufferUsage.MAP_READ);
+          page = { buffer, ends: [0] };
+          pages.push(page);
+        }
+        const start = Number(page.ends.at(-1));
+        encoder.copyBufferToBuffer(source, 0, page.buffer, start, bytes);
+        page.ends.push(start + bytes);
+        return page.buffer;
       });
       this.device.queue.submit([encoder.finish()]);
-      return Promise.all(copies.map((copy) => this.#read(copy)));
+      const reads = pages.map(({ buffer, ends }) => this.#read(buffer, ends));
+      return Promise.all(reads).then((copies) => copies.flat());
     });
   }
 
@@ -190,16 +199,20 @@ export class Context {
     });
   }
 
-  /** @param {GPUBuffer} copy */
-  async #read(copy) {
+  /**
+   * @param {GPUBuffer} page
+   * @param {number[]} ends Of the copies on it, after a 0.
+   */
+  async #read(page, ends) {
     try {
-      await copy.mapAsync(GPUMapMode.READ);
-      return copy.getMappedRange().slice(0);
+      await page.mapAsync(GPUMapMode.READ, 0, ends.at(-1));
+      const bytes = page.getMappedRange(0, ends.at(-1));
+      return ends.slice(1).map((end, i) => bytes.slice(ends[i], end));
     } catch {
       // A mapping can fail before the loss that caused it is announced.
       throw new GpuRefusal(this.#loss ?? "The GPU was lost.");
     } finally {
-      this.release(copy);
+      this.release(page);
     }
   }
 }

@@ -1,11 +1,11 @@
 // Runs the plans of wgsl/plans on WebGPU. It touches no DOM, so it works in a worker.
 
-import { featuresOf } from "../maths/patches.js";
+import { sideOf, valuesIn } from "../../shared/shape.js";
 import { compilePlan } from "./compile.js";
 import { Context, GpuRefusal } from "./context.js";
 import { Data, Samples, uploadAll } from "./data.js";
 import { pad } from "./padding.js";
-import { covarianceOf, project } from "./patches.js";
+import { compilePatches, covarianceOf, project } from "./patches.js";
 import { Run } from "./run.js";
 import { Shapes } from "./shapes.js";
 
@@ -69,6 +69,14 @@ export class Gpu {
   }
 
   /**
+   * @param {import("./patches.js").Layout} layout
+   * @param {number} dims
+   */
+  async compilePatches(layout, dims) {
+    await compilePatches(this.#context, layout, dims);
+  }
+
+  /**
    * @param {Sample} sample
    * @param {Breathe} breathe
    */
@@ -102,11 +110,10 @@ export class Gpu {
    */
   async images(pixels, grid, shape) {
     const buffers = await uploadAll(this.#context, { pixels, grid });
-    const sizes = { N: grid.length / 4, M: featuresOf(shape) };
+    const sizes = { N: grid.length / 4, M: valuesIn(shape) };
     return new Data(this.#context, buffers, {
       ...sizes,
-      SIDE: shape.side,
-      CHANNELS: shape.channels,
+      SIDE: sideOf(shape),
     });
   }
 

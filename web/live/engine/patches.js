@@ -1,14 +1,19 @@
 // Cuts patches on the GPU, a chunk at a time, for their covariance or for z. Only z has to fit.
 
-import { featuresOf, placesOf } from "../maths/patches.js";
+import { channelsOf, sideOf, valuesIn } from "../../shared/shape.js";
+import { placesOf } from "../maths/patches.js";
+import { compilePlan } from "./compile.js";
 import { Samples, withProgram } from "./data.js";
 import { pad } from "./padding.js";
+import { fittingSizes } from "./plans.js";
 
 /** @import { Context } from "./context.js" */
 /** @import { Program } from "./program.js" */
 /** @import { Sample } from "../maths/patches.js" */
 
 /** @typedef {(done: number) => Promise<void>} Breathe Awaited often, with the share that is done. */
+
+/** @typedef {{shape: number[], count: number, isBytes: boolean}} Layout */
 
 /** Of a float32 sum, beside the largest variance. Sums of bytes are exact. */
 const ROUNDING = 1e-7;
@@ -79,20 +84,36 @@ export async function project(context, sample, { mean, whitening }, breathe) {
 }
 
 /**
+ * Compiles both plans while the images are on their way.
+ * @param {Context} context
+ * @param {Layout} layout
+ * @param {number} dims
+ */
+export function compilePatches(context, layout, dims) {
+  const sizes = { ...context.facts, ...sizesOf(layout), K: dims };
+  const plans = [context.bundle.whitening, context.bundle.moments];
+  return Promise.all(plans.map((plan) => compilePlan(context, plan, fittingSizes(plan, sizes)[0])));
+}
+
+/** @param {Layout} layout */
+function sizesOf({ shape, count, isBytes }) {
+  return {
+    N: count,
+    M: valuesIn(shape) + 1,
+    SIDE: sideOf(shape),
+    CHANNELS: channelsOf(shape),
+    BYTES: Number(isBytes),
+    OFFSET: isBytes ? 128 : 0,
+  };
+}
+
+/**
  * The sizes that cut_patches.wgsl needs, and the `unit` of the levels that it leaves.
  * @param {Sample} sample
  */
 function layoutOf({ grid: { pixels, shape }, count }) {
   const isBytes = pixels instanceof Uint8Array;
-  const sizes = {
-    N: count,
-    M: featuresOf(shape) + 1,
-    SIDE: shape.side,
-    CHANNELS: shape.channels,
-    BYTES: Number(isBytes),
-    OFFSET: isBytes ? 128 : 0,
-  };
-  return { sizes, unit: isBytes ? 1 / 255 : 1 };
+  return { sizes: sizesOf({ shape, count, isBytes }), unit: isBytes ? 1 / 255 : 1 };
 }
 
 /**

@@ -1,11 +1,11 @@
 // The leading eigenvectors of a symmetric matrix, by Lanczos's method. The libraries for JavaScript
 // find them all, which takes minutes for a large colour patch.
 
-import { addScaled, dot, norm, normalise } from "../../shared/vectors.js";
+import { dot, norm, normalise } from "../../shared/vectors.js";
 import { normals, Stream } from "./random.js";
 
 /** Of an eigenvector's residual, beside the trace. */
-const TOLERANCE = 1e-12;
+const TOLERANCE = 1e-11;
 const STEPS_BETWEEN_CHECKS = 16;
 
 /**
@@ -31,7 +31,7 @@ export async function leadingEigenvectors(matrix, size, count, breathe) {
     // First the two large parts, and then the rounding errors that would grow.
     removeAlong(next, basis.slice(-2));
     removeAlong(next, basis);
-    const length = norm(next) > (TOLERANCE / 10) * trace ? norm(next) : 0;
+    const length = norm(next) > (TOLERANCE / 100) * trace ? norm(next) : 0;
     reduced.beside.push(length);
     const spare = basis.length - count;
     const isDue = spare >= 0 && spare % STEPS_BETWEEN_CHECKS === 0;
@@ -43,9 +43,7 @@ export async function leadingEigenvectors(matrix, size, count, breathe) {
   const identity = basis.map((_, i) => new Float64Array(basis.length).fill(1, i, i + 1));
   return diagonalise(reduced, identity, count).map(({ value, row }) => {
     const vector = new Float64Array(size);
-    row.forEach((weight, i) => {
-      addScaled(vector, weight, basis[i]);
-    });
+    addRows(vector, row, basis);
     return { value, vector };
   });
 }
@@ -117,21 +115,31 @@ function rotate(first, second, cos, sin) {
 }
 
 /**
- * Reads each entry once, since for a large matrix the reading is what takes the time.
+ * Reads each entry once, since for a large matrix the reading is what takes the time. The loops
+ * here and below take two rows at a time, so that one sum need not wait for the last.
  * @param {Float64Array} matrix
  * @param {Float64Array} vector
  */
 function multiplySymmetric(matrix, vector) {
-  const product = new Float64Array(vector.length);
-  for (let row = 0, start = 0; row < vector.length; row++, start += vector.length) {
-    const weight = vector[row];
-    let sum = matrix[start + row] * weight;
+  const size = vector.length;
+  const product = new Float64Array(size);
+  if (size % 2) product[0] = matrix[0] * vector[0];
+  for (let row = size % 2; row < size; row += 2) {
+    const upper = row * size;
+    const lower = upper + size;
+    const a = vector[row];
+    const b = vector[row + 1];
+    let sumA = matrix[upper + row] * a + matrix[lower + row] * b;
+    let sumB = matrix[lower + row] * a + matrix[lower + row + 1] * b;
     for (let i = 0; i < row; i++) {
-      const entry = matrix[start + i];
-      sum += entry * vector[i];
-      product[i] += entry * weight;
+      const first = matrix[upper + i];
+      const second = matrix[lower + i];
+      sumA += first * vector[i];
+      sumB += second * vector[i];
+      product[i] += first * a + second * b;
     }
-    product[row] = sum;
+    product[row] = sumA;
+    product[row + 1] = sumB;
   }
   return product;
 }
@@ -141,7 +149,35 @@ function multiplySymmetric(matrix, vector) {
  * @param {Float64Array[]} basis
  */
 function removeAlong(vector, basis) {
-  for (const direction of basis) addScaled(vector, -dot(vector, direction), direction);
+  const weights = new Float64Array(basis.length + 1);
+  for (let row = 0; row < basis.length; row += 2) {
+    const first = basis[row];
+    const second = basis[row + 1] ?? first;
+    let sumA = 0;
+    let sumB = 0;
+    for (let i = 0; i < vector.length; i++) {
+      sumA -= first[i] * vector[i];
+      sumB -= second[i] * vector[i];
+    }
+    weights[row] = sumA;
+    weights[row + 1] = sumB;
+  }
+  addRows(vector, weights, basis);
+}
+
+/**
+ * @param {Float64Array} vector
+ * @param {Float64Array} weights
+ * @param {Float64Array[]} rows
+ */
+function addRows(vector, weights, rows) {
+  for (let row = 0; row < rows.length; row += 2) {
+    const first = rows[row];
+    const second = rows[row + 1] ?? first;
+    const a = weights[row];
+    const b = row + 1 < rows.length ? weights[row + 1] : 0;
+    for (let i = 0; i < vector.length; i++) vector[i] += a * first[i] + b * second[i];
+  }
 }
 
 /**
@@ -151,7 +187,8 @@ function removeAlong(vector, basis) {
  */
 function freshDirection(basis, size) {
   const vector = normals(basis.length, Stream.STARTS, size);
-  removeAlong(vector, [...basis, ...basis]);
+  removeAlong(vector, basis);
+  removeAlong(vector, basis);
   normalise(vector);
   return vector;
 }

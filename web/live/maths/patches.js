@@ -1,11 +1,9 @@
 // The twin of gaborlab/data/patches.py.
 
+import { channelsOf, sideOf, valuesIn } from "../../shared/shape.js";
 import { bits, Stream } from "./random.js";
 
-/** @typedef {{side: number, channels: number}} PatchShape A patch is side × side × channels. */
-
-/** @param {PatchShape} shape */
-export const featuresOf = ({ side, channels }) => side * side * channels;
+/** @typedef {number[]} PatchShape [side, side], or in colour [side, side, 3]. */
 
 /** @typedef {{grid: PatchGrid, seed: number, count: number}} Sample A seed's first patches. */
 
@@ -57,7 +55,15 @@ export function patchGrid({ name, pixels, channels, shapes, border }, side) {
     columns[image] = width - margin;
     start += height * width;
   });
-  return { pixels, shape: { side, channels }, ends, firsts, corners, widths, columns };
+  return {
+    pixels,
+    shape: channels > 1 ? [side, side, channels] : [side, side],
+    ends,
+    firsts,
+    corners,
+    widths,
+    columns,
+  };
 }
 
 /**
@@ -92,8 +98,8 @@ export function placesOf({ shape, ends, firsts, corners, widths, columns }, seed
     const within = position - firsts[image];
     const row = Math.floor(within / columns[image]);
     const corner = corners[image] + row * widths[image] + (within % columns[image]);
-    places[filled++] = corner * shape.channels;
-    places[filled++] = widths[image] * shape.channels;
+    places[filled++] = corner * channelsOf(shape);
+    places[filled++] = widths[image] * channelsOf(shape);
   }
   return places;
 }
@@ -109,10 +115,10 @@ export function drawPatches(grid, seed, start, stop) {
   const { pixels, shape } = grid;
   const places = placesOf(grid, seed, start, stop);
   const scale = pixels instanceof Uint8Array ? 1 / 255 : 1;
-  const run = shape.side * shape.channels;
-  const patches = new Float32Array((stop - start) * featuresOf(shape));
+  const run = sideOf(shape) * channelsOf(shape);
+  const patches = new Float32Array((stop - start) * valuesIn(shape));
   for (let place = 0, filled = 0; place < places.length; place += 2) {
-    for (let row = 0, at = places[place]; row < shape.side; row++, at += places[place + 1]) {
+    for (let row = 0, at = places[place]; row < sideOf(shape); row++, at += places[place + 1]) {
       for (let i = 0; i < run; i++) patches[filled++] = pixels[at + i] * scale;
     }
   }

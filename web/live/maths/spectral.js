@@ -11,52 +11,64 @@ const STEEPEST_WHITENED = 7;
 
 /**
  * Filters by R(f) = f·exp(−(f/f₀)⁴), then scales the whole set to a pixel variance of 0.1.
- * Images whose spectrum is already flat are only centred and scaled.
+ * Images whose spectrum is already flat are only centred and scaled. Every channel has the same
+ * filter and the same scale, so that nothing is tinted.
  * @param {import("./patches.js").ImageSet} images
- * @param {(done: number) => Promise<void>} breathe Awaited after each image, with the share done.
+ * @param {(done: number) => Promise<void>} breathe Awaited after each plane, with the share done.
  */
 export async function whitenSpectrum(images, breathe) {
   const pixels = new Float32Array(images.pixels);
-  const bands = [LOW_BAND, HIGH_BAND].map(([from, to]) => ({ from, to, power: 0, count: 0 }));
-  for (const { image, transform, done } of eachImage(pixels, images.shapes)) {
-    image.set(transform.forward(image));
-    for (const band of bands) {
-      transform.frequencies.forEach((f, i) => {
-        if (f <= band.from || f >= band.to) return;
-        band.power += image[i] ** 2;
-        band.count++;
+  const bands = [0, 1].map(() => ({ power: 0, count: 0 }));
+  await editPlanes(
+    { ...images, pixels },
+    (done) => breathe(done / 2),
+    (plane, transform) => {
+      const spectrum = transform.forward(plane);
+      transform.bands.forEach((members, band) => {
+        for (const i of members) bands[band].power += spectrum[i] ** 2;
+        bands[band].count += members.length;
       });
-    }
-    await breathe(done / 2);
-  }
+      return spectrum;
+    },
+  );
   const [low, high] = bands.map(({ power, count }) => power / Math.max(count, 1));
   const isFlat = low < STEEPEST_WHITENED * high;
-  for (const { image, transform, done } of eachImage(pixels, images.shapes)) {
-    const response = isFlat ? transform.frequencies.map(Math.sign) : transform.response;
-    image.set(transform.inverse(image.map((value, i) => value * response[i])));
-    await breathe((1 + done) / 2);
-  }
+  await editPlanes(
+    { ...images, pixels },
+    (done) => breathe((1 + done) / 2),
+    (plane, transform) => {
+      if (isFlat) plane[0] = 0;
+      else for (let i = 0; i < plane.length; i++) plane[i] *= transform.response[i];
+      return transform.inverse(plane);
+    },
+  );
   const gain = Math.sqrt((PIXEL_VARIANCE * pixels.length) / dot(pixels, pixels));
-  return { ...images, pixels: pixels.map((value) => gain * value), spectrallyWhitened: true };
+  for (let i = 0; i < pixels.length; i++) pixels[i] *= gain;
+  return { ...images, pixels, spectrallyWhitened: true };
 }
 
 /**
- * @param {Float32Array} pixels
- * @param {[number, number][]} shapes
+ * Replaces each channel of each image.
+ * @param {import("./patches.js").ImageSet} images
+ * @param {(done: number) => Promise<void>} breathe
+ * @param {(plane: Float32Array, transform: ImageTransform) => Float32Array} edit
  */
-function* eachImage(pixels, shapes) {
-  let end = 0;
+async function editPlanes({ pixels, shapes, channels }, breathe, edit) {
+  let start = 0;
   let transform = new ImageTransform(1, 1);
+  let plane = new Float32Array(1);
   for (const [height, width] of shapes) {
     if (height !== transform.down.side || width !== transform.across.side) {
       transform = new ImageTransform(height, width);
+      plane = new Float32Array(height * width);
     }
-    end += height * width;
-    yield {
-      image: pixels.subarray(end - height * width, end),
-      transform,
-      done: end / pixels.length,
-    };
+    for (let first = start; first < start + channels; first++) {
+      for (let i = 0; i < plane.length; i++) plane[i] = pixels[first + i * channels];
+      const edited = edit(plane, transform);
+      for (let i = 0; i < plane.length; i++) pixels[first + i * channels] = edited[i];
+      await breathe(start / pixels.length);
+    }
+    start += plane.length * channels;
   }
 }
 
@@ -69,10 +81,16 @@ class ImageTransform {
   constructor(height, width) {
     this.down = new CosineTransform(height);
     this.across = new CosineTransform(width);
-    this.frequencies = new Float32Array(height * width).map((_, i) =>
+    const frequencies = new Float32Array(height * width).map((_, i) =>
       Math.hypot(Math.floor(i / width) / (2 * height), (i % width) / (2 * width)),
     );
-    this.response = this.frequencies.map((f) => f * Math.exp(-((f / CUTOFF) ** 4)));
+    this.response = frequencies.map((f) => f * Math.exp(-((f / CUTOFF) ** 4)));
+    /** The places in a spectrum of its low band, and of its high one. */
+    this.bands = [LOW_BAND, HIGH_BAND].map(([from, to]) =>
+      new Uint32Array(frequencies.length)
+        .map((_, i) => i)
+        .filter((i) => frequencies[i] > from && frequencies[i] < to),
+    );
   }
 
   /** @param {Float32Array} image */

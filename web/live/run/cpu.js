@@ -1,9 +1,10 @@
 // What the GPU does for a gradient pursuit, done on the CPU.
 
+import { valuesIn } from "../../shared/shape.js";
 import { multiplyRows, rowsOf } from "../../shared/vectors.js";
 import { checkpointAfter } from "../engine/snapshot.js";
 import { Moments } from "../maths/components.js";
-import { drawPatches, featuresOf } from "../maths/patches.js";
+import { drawPatches } from "../maths/patches.js";
 import { GradientPursuit } from "../maths/pursuit.js";
 
 /** @typedef {import("../engine/index.js").Breathe} Breathe */
@@ -36,7 +37,7 @@ export class CpuSamples {
  * @param {Breathe} breathe
  */
 export async function covarianceOf(sample, breathe) {
-  const moments = new Moments(featuresOf(sample.grid.shape));
+  const moments = new Moments(valuesIn(sample.grid.shape));
   for await (const { patches } of blocksOf(sample, breathe)) moments.add(patches);
   return moments.covariance();
 }

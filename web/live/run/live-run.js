@@ -1,7 +1,7 @@
 // One run, as the page knows it. Steering adds passes to it, each from the units that the last left.
 
 import { transfer } from "comlink";
-import { featuresOf } from "../maths/patches.js";
+import { valuesIn } from "../../shared/shape.js";
 import { toPixels } from "../maths/space.js";
 import { shapeOf } from "../settings/table.js";
 import { History } from "./history.js";
@@ -58,7 +58,7 @@ export class LiveRun {
   constructor(trainer, settings, objective, onChange) {
     this.settings = settings;
     this.shape = shapeOf(settings.knobs);
-    this.dims = settings.knobs.dims ?? featuresOf(this.shape);
+    this.dims = settings.knobs.dims ?? valuesIn(this.shape);
     this.unitCount = settings.knobs.units ?? this.dims;
     this.#history = new History(this.dims, settings.method.flipsSigns);
     this.#trainer = trainer;

@@ -2,9 +2,9 @@
 
 import { expose } from "comlink";
 import { fitGabor } from "../../shared/gabor.js";
+import { valuesIn } from "../../shared/shape.js";
 import { rowsOf } from "../../shared/vectors.js";
 import { objectiveFunctions } from "../editor/functions.js";
-import { featuresOf } from "../maths/patches.js";
 import { distributionOf } from "../maths/statistics.js";
 
 const analyst = {
@@ -12,8 +12,7 @@ const analyst = {
    * @param {Float32Array} tiles
    * @param {import("../maths/patches.js").PatchShape} shape
    */
-  fits: (tiles, shape) =>
-    rowsOf(tiles, featuresOf(shape)).map((tile) => fitGabor(tile, shape.side)),
+  fits: (tiles, shape) => rowsOf(tiles, valuesIn(shape)).map((tile) => fitGabor(tile, shape)),
 
   /**
    * @param {Float32Array} projections A row for each unit.

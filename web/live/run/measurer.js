@@ -18,6 +18,8 @@ import { median } from "../../shared/vectors.js";
 const MOST_UNITS_AT_ONCE = 16;
 /** A request costs Firefox 100 ms whatever its size, and holds up the run while it is answered. */
 const PROJECTIONS_AT_ONCE = 1_000_000;
+/** So a short run is left to finish first. */
+const SECONDS_UNDISTURBED = 1;
 const MILLISECONDS_BETWEEN_ESTIMATES = 100;
 
 /** @type {WeakMap<Frame | import("./live-run.js").Leg, Measures[]>} */
@@ -133,7 +135,8 @@ export class Measurer {
 
     const fitting = Math.ceil(PROJECTIONS_AT_ONCE / (run.settings.knobs.patches ?? 1));
     const undescribed = lacking("distribution", run, frame).slice(0, fitting);
-    if (undescribed.length && !this.#hasNoData) {
+    const canWait = isMoving && frame.seconds < SECONDS_UNDISTURBED;
+    if (undescribed.length && !this.#hasNoData && !canWait) {
       return async () => {
         const hasData = await this.#describe(run, frame, undescribed);
         this.#hasNoData = !hasData && frame === this.#wanted?.frame;

@@ -1,9 +1,10 @@
 // From a data set's name to the data that a method assumes.
 
-import { Bundles } from "../data/bundles.js";
+import { channelsOf, isColour, sideOf, valuesIn } from "../../shared/shape.js";
+import { Bundles, GREY_ONLY } from "../data/bundles.js";
 import { readPictures } from "../data/pictures.js";
 import { principalComponents } from "../maths/components.js";
-import { drawPatches, featuresOf, patchGrid } from "../maths/patches.js";
+import { drawPatches, patchGrid } from "../maths/patches.js";
 import { spaceOf } from "../maths/space.js";
 import { whitenSpectrum } from "../maths/spectral.js";
 import { dataKeyOf, shapeOf } from "../settings/table.js";
@@ -108,9 +109,10 @@ export class Preparer {
    */
   async images(name, shape, breathe) {
     const dataSet = this.#dataSet(name);
-    if (dataSet) return this.#bundles.images(dataSet, shape.channels, breathe);
-    const { images, leftOut } = await this.#read(this.#files.get(name) ?? [], shape);
+    if (dataSet) return this.#bundles.images(dataSet, channelsOf(shape), breathe);
+    const { images, leftOut, hasColour } = await this.#read(this.#files.get(name) ?? [], shape);
     if (!images.shapes.length) throw new RangeError(`No picture can be used: ${leftOut[0]}.`);
+    if (isColour(shape) && !hasColour) throw new RangeError(`Your pictures ${GREY_ONLY}`);
     return images;
   }
 
@@ -133,15 +135,18 @@ export class Preparer {
     return this.#prepared.reuse([gpu, dataKeyOf(settings)], async () => {
       const { images: name, knobs } = settings;
       const [shape, { seed }] = [shapeOf(knobs), knobs];
-      let images = await this.images(name, shape, stage("Loading the images"));
       const worksInPixels = knobs.dims === undefined;
+      const isBytes = this.#dataSet(name)?.pixels.at(isColour(shape) ? -1 : 0)?.isBytes ?? false;
+      if (!worksInPixels)
+        gpu?.compilePatches({ shape, isBytes, count: knobs.patches }, knobs.dims).catch(() => {});
+      let images = await this.images(name, shape, stage("Loading the images"));
       // As on the command line: a camera's blur and noise would otherwise cost Gabors.
       if ((worksInPixels || this.#files.has(name)) && !images.spectrallyWhitened) {
-        images = await this.#filtered.reuse([name, shape.channels, images.shapes.length], () =>
+        images = await this.#filtered.reuse([name, channelsOf(shape), images.shapes.length], () =>
           whitenSpectrum(images, stage("Whitening the images")),
         );
       }
-      const grid = patchGrid(images, shape.side);
+      const grid = patchGrid(images, sideOf(shape));
       if (gpu && worksInPixels) return inPixels(grid, seed, gpu);
 
       const sample = { grid, seed, count: knobs.patches };
@@ -168,9 +173,8 @@ export class Preparer {
         stage("Loading the images"),
       ));
     if (shipped) return shipped;
-    const covariance = await this.#covariance.reuse(
-      [images, shape.side, shape.channels, seed, count],
-      () => (gpu ?? cpu).covarianceOf(sample, stage("Measuring the patches' covariance")),
+    const covariance = await this.#covariance.reuse([images, String(shape), seed, count], () =>
+      (gpu ?? cpu).covarianceOf(sample, stage("Measuring the patches' covariance")),
     );
     return principalComponents(covariance, knobs.dims, stage("Finding the principal components"));
   }
@@ -180,7 +184,7 @@ export class Preparer {
    * @param {PatchShape} shape
    */
   #read(files, shape) {
-    return this.#pictures.reuse([files, shape.side, shape.channels], () =>
+    return this.#pictures.reuse([files, String(shape)], () =>
       readPictures(files, shape, this.#table.shorterSide),
     );
   }
@@ -204,7 +208,7 @@ async function inPixels(grid, seed, gpu) {
     [...ends].flatMap((end, i) => [end, corners[i], widths[i], columns[i]]),
   );
   const data = await gpu.images(/** @type {Float32Array} */ (pixels), table, shape);
-  const patches = drawPatches(grid, seed, 0, Math.floor(VALUES_FOR_MEASURES / featuresOf(shape)));
+  const patches = drawPatches(grid, seed, 0, Math.floor(VALUES_FOR_MEASURES / valuesIn(shape)));
   const samples = await gpu.samples(patches, data.dims).catch((error) => {
     data.destroy();
     throw error;

@@ -3,7 +3,7 @@ import { norm, rowsOf } from "../../shared/vectors.js";
 import { objectiveFunctions } from "../editor/functions.js";
 import { openGpu } from "../engine/index.js";
 import { randomDirections } from "../maths/random.js";
-import { numbersOf, shapeOf } from "../settings/table.js";
+import { numbersOf } from "../settings/table.js";
 import { CpuSamples, pursue } from "./cpu.js";
 import { Pacer } from "./pacing.js";
 import { Preparer } from "./preparation.js";
@@ -60,9 +60,12 @@ export class Trainer {
     return adapterOf(await this.#openGpu());
   }
 
-  /** @param {Settings} settings */
-  prefetch({ images, knobs }) {
-    this.#preparer.images(images, shapeOf(knobs), async () => {}).catch(() => {});
+  /**
+   * @param {string} dataSet
+   * @param {import("../maths/patches.js").PatchShape} shape
+   */
+  prefetch(dataSet, shape) {
+    this.#preparer.images(dataSet, shape, async () => {}).catch(() => {});
   }
 
   /**

@@ -33,6 +33,7 @@ export function readFragment(table, fragment, sizes) {
     method: name,
     images: source,
     contrast,
+    color,
     ...given
   } = Object.fromEntries(new URLSearchParams(fields));
   const method = table.methods.find((one) => one.name === (name ?? table.methods[0].name));
@@ -55,6 +56,7 @@ export function readFragment(table, fragment, sizes) {
       `The link asks for the images ${quoted(source)}, which this site does not have. ${dataSet.title} will be used, so the units will differ.`,
     );
   }
+  if (color !== undefined) given.colour ??= color;
   const implied = v === undefined ? {} : spelled(method.linkDefaults);
   const texts = withDefaults(method, { ...sizes, ...implied, ...given });
   const strangers = Object.keys(given).filter((key) => !Object.hasOwn(texts, key));

@@ -1,7 +1,7 @@
 // The table of settings that the site's builder writes, and how typed values are read against it.
 
 import { count } from "../../shared/format.js";
-import { featuresOf } from "../maths/patches.js";
+import { valuesIn } from "../../shared/shape.js";
 
 /** @typedef {number | boolean | "auto"} Value */
 
@@ -75,7 +75,7 @@ export const isOwn = (images) => images.startsWith(`${OWN_PICTURES}-`);
  * @param {Knobs} knobs
  * @returns {import("../maths/patches.js").PatchShape}
  */
-export const shapeOf = (knobs) => ({ side: knobs.patch_size, channels: knobs.colour ? 3 : 1 });
+export const shapeOf = ({ patch_size: side, colour }) => (colour ? [side, side, 3] : [side, side]);
 
 /**
  * Equal for two runs that train on the same data.
@@ -122,7 +122,7 @@ export function readKnobs({ method, texts }) {
   if (knobs.patches <= knobs.dims) {
     problems.patches = `Patches N must be more than the ${knobs.dims} components.`;
   }
-  const features = featuresOf(shapeOf(knobs));
+  const features = valuesIn(shapeOf(knobs));
   if (knobs.dims > features) {
     problems.dims = `Components M must be at most ${features}, the values in a patch of this size.`;
   }

@@ -3,6 +3,8 @@
 import { element, find, stats } from "../../shared/dom.js";
 import { count, fixed, percent, significant } from "../../shared/format.js";
 import { renderGabor } from "../../shared/gabor.js";
+import { colourName } from "../../shared/gabor-colour.js";
+import { isColour } from "../../shared/shape.js";
 import { tileCanvas } from "../../shared/tiles.js";
 import { objectiveFunctions } from "../editor/functions.js";
 import { gaussianExpectation } from "../maths/statistics.js";
@@ -91,13 +93,13 @@ export class Inspector {
     this.#heading.textContent = shown ? `Unit ${shown.unit + 1}` : "One unit";
     if (!shown) return;
     const { run, frame, unit, measures } = shown;
-    const size = run.shape.side;
+    const { shape } = run;
     const { G } = objectiveFunctions(frame.leg.objective);
     const isStandard = Math.abs(measures.distribution.sigma - 1) < 0.005;
     this.#summary.replaceChildren(
-      captioned(tileCanvas(run.tiles(frame, "basis", unit, unit + 1), size, "The unit"), "unit"),
+      captioned(tileCanvas(run.tiles(frame, "basis", unit, unit + 1), shape, "The unit"), "unit"),
       captioned(
-        tileCanvas(renderGabor(measures.gabor, size), size, "The Gabor that fits it best"),
+        tileCanvas(renderGabor(measures.gabor, shape), shape, "The Gabor that fits it best"),
         "fit",
       ),
       stats(numbersOf(shown, G, isStandard)),
@@ -130,6 +132,7 @@ function numbersOf({ run, frame, unit, measures }, G, isStandard) {
     ["excess kurtosis", significant(kurtosis)],
     ["beyond ±3σ", percent(tailMass, 1)],
   ];
+  if (isColour(run.shape)) numbers.push(["colour", colourName(measures.gabor)]);
   if (run.hasObjective) {
     numbers.push(
       ["E[G]", significant(objective)],

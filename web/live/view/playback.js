@@ -2,16 +2,16 @@
 
 import { find, say } from "../../shared/dom.js";
 import { count } from "../../shared/format.js";
+import { valuesIn } from "../../shared/shape.js";
 import { TileSheet } from "../../shared/sheet.js";
 import { TimeSlider } from "../../shared/slider.js";
 import { countDistinct } from "../maths/directions.js";
-import { featuresOf } from "../maths/patches.js";
 import { Unfolding } from "./unfolding.js";
 
 /** @typedef {import("../run/live-run.js").Frame} Frame */
 /** @typedef {import("../run/live-run.js").LiveRun} LiveRun */
 
-const BEFORE_A_RUN = { count: 64, shape: { side: 16, channels: 1 } };
+const BEFORE_A_RUN = { count: 64, shape: [16, 16] };
 
 export class Playback {
   #slider;
@@ -114,8 +114,8 @@ export class Playback {
    */
   #clear(units, shape) {
     this.#drawn = {};
-    this.#tiles = new Float32Array(units * featuresOf(shape));
-    this.sheet.draw(this.#tiles, shape.side);
+    this.#tiles = new Float32Array(units * valuesIn(shape));
+    this.sheet.draw(this.#tiles, shape);
     this.#distinct.textContent = "";
   }
 
@@ -135,8 +135,8 @@ export class Playback {
     const [from, to] = climbers
       ? [Math.min(...climbers), Math.max(...climbers) + 1]
       : [0, run.unitCount];
-    this.#tiles.set(run.tiles(frame, view, from, to), from * featuresOf(run.shape));
-    this.sheet.draw(this.#tiles, run.shape.side);
+    this.#tiles.set(run.tiles(frame, view, from, to), from * valuesIn(run.shape));
+    this.sheet.draw(this.#tiles, run.shape);
     this.#drawn = { frame, view };
     if (!countsDirections) return;
     const distinct = countDistinct(frame.units, run.dims);

@@ -80,7 +80,7 @@ class Thumbnail {
     if (!latest || (latest === this.#painted && this.#isFinal)) return;
     if (!this.#painted || (latest !== this.#painted && !isUnderWay)) {
       const tiles = run.tiles(latest, "basis", 0, COLUMNS ** 2);
-      paintTiles(this.#canvas, tiles, shape.side, Math.min(COLUMNS, Math.ceil(unitCount ** 0.5)));
+      paintTiles(this.#canvas, tiles, shape, Math.min(COLUMNS, Math.ceil(unitCount ** 0.5)));
       this.#painted = latest;
     }
     const { method, images, contrast, knobs } = settings;

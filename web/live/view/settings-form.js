@@ -15,6 +15,7 @@ export class SettingsForm {
   #role;
   #advanced;
   #fields;
+  #colour;
   #onChange;
   #method;
   /** @type {Record<string, string>} */
@@ -51,6 +52,7 @@ export class SettingsForm {
     this.#role = find(root, "#role");
     this.#advanced = find(root, "#advanced", HTMLDetailsElement);
     this.#fields = find(root, "#knobs");
+    this.#colour = find(root, "#knob-colour", HTMLInputElement);
     this.editor = new ObjectiveEditor(find(root, "#editor"), compiler, {
       text: draft.contrast,
       onChange,
@@ -70,10 +72,12 @@ export class SettingsForm {
     this.#images.append(...table.dataSets.map(({ name, title }) => new Option(title, name)));
     this.#methods.addEventListener("change", () => this.chooseMethod(this.#methods.value));
     this.#images.addEventListener("change", onChange);
-    this.#fields.addEventListener("input", ({ target }) => {
-      const { name, type, checked, value } = /** @type {HTMLInputElement} */ (target);
-      this.setKnob(name, type === "checkbox" ? String(checked) : value);
-    });
+    for (const place of [this.#fields, this.#colour]) {
+      place.addEventListener("input", ({ target }) => {
+        const { name, type, checked, value } = /** @type {HTMLInputElement} */ (target);
+        this.setKnob(name, type === "checkbox" ? String(checked) : value);
+      });
+    }
     this.#fields.addEventListener("keydown", ({ key }) => key === "Enter" && onSubmit());
     this.#fill(draft);
   }
@@ -119,7 +123,10 @@ export class SettingsForm {
   /** Moves the focus to the first knob that is wrong. */
   pointAtProblem() {
     this.#advanced.open = true;
-    find(this.#fields, "[aria-invalid=true]").focus();
+    (this.#colour.ariaInvalid === "true"
+      ? this.#colour
+      : find(this.#fields, "[aria-invalid=true]")
+    ).focus();
   }
 
   /**
@@ -161,7 +168,9 @@ export class SettingsForm {
     this.#methods.value = method.name;
     this.#images.value = images;
     this.#role.textContent = method.role;
-    this.#fields.replaceChildren(...method.knobs.map(field));
+    this.#fields.replaceChildren(
+      ...method.knobs.filter(({ name }) => name !== this.#colour.name).map(field),
+    );
     this.#showValues();
     if (!this.settings) this.#advanced.open = true;
   }
@@ -172,6 +181,8 @@ export class SettingsForm {
 
   #showValues() {
     const { knobs, problems } = readKnobs(this.draft);
+    this.#colour.checked = knobs.colour === true;
+    this.#colour.ariaInvalid = String("colour" in problems);
     for (const input of this.#fields.querySelectorAll("input")) {
       if (input.type === "checkbox") input.checked = knobs[input.name] === true;
       else if (input.value !== this.#texts[input.name]) input.value = this.#texts[input.name];

@@ -3,6 +3,7 @@
 import { find, say } from "../../shared/dom.js";
 import { downloadNpz, downloadPng } from "../../shared/download.js";
 import { count } from "../../shared/format.js";
+import { isColour } from "../../shared/shape.js";
 import { allMeasuresOf } from "../run/measurer.js";
 import { commandFor } from "../settings/command.js";
 import { fragmentOf } from "../settings/link.js";
@@ -121,12 +122,7 @@ function arraysOf({ run, frame }) {
   const { unitCount, dims, shape, hasObjective, settings } = run;
   const steps = run.frames.map(({ step }) => step).filter((step) => step < frame.step);
   const measures = allMeasuresOf(run, frame);
-  const tiles = [
-    unitCount,
-    shape.side,
-    shape.side,
-    ...(shape.channels > 1 ? [shape.channels] : []),
-  ];
+  const tiles = [unitCount, ...shape];
   /** @param {(measures: import("../run/measurer.js").Measures) => number | undefined} value */
   const perUnit = (value) => ({
     data: Float64Array.from({ length: unitCount }, (_, unit) => value(measures[unit] ?? {}) ?? NaN),
@@ -138,6 +134,7 @@ function arraysOf({ run, frame }) {
     units: { data: frame.units, shape: [unitCount, dims] },
     steps: { data: Int32Array.of(...steps, frame.step), shape: [steps.length + 1] },
     r2: perUnit(({ gabor }) => gabor?.r2),
+    ...(isColour(shape) && { chroma: perUnit(({ gabor }) => gabor?.chroma) }),
     kurtosis: perUnit(({ distribution }) => distribution?.kurtosis),
     variance: perUnit(({ distribution }) => distribution && distribution.sigma ** 2),
     ...(hasObjective && { expected_contrast: perUnit((of) => of.distribution?.objective) }),

@@ -3,6 +3,8 @@
 import { element, find, say, stats } from "../../shared/dom.js";
 import { count, fixed, percent, significant } from "../../shared/format.js";
 import { isGabor, isLocalised } from "../../shared/gabor.js";
+import { colourName, isChromatic } from "../../shared/gabor-colour.js";
+import { isColour, sideOf } from "../../shared/shape.js";
 import { median } from "../../shared/vectors.js";
 import { allMeasuresOf, isWhole } from "../run/measurer.js";
 
@@ -65,7 +67,7 @@ export class UnitTable {
  * @param {Frame} frame
  * @returns {Column[]}
  */
-function columnsOf({ settings, hasObjective }, { iterations, converged }) {
+function columnsOf({ settings, hasObjective, shape }, { iterations, converged }) {
   /** @type {(Column | false)[]} */
   const columns = [
     ["unit", (_, unit) => count(unit + 1)],
@@ -75,6 +77,7 @@ function columnsOf({ settings, hasObjective }, { iterations, converged }) {
     settings.knobs.whiten === false && ["σ", (of) => fixed(of.distribution.sigma, 3)],
     ["excess kurtosis", (of) => fixed(of.distribution.kurtosis)],
     ["Gabor R²", (of) => fixed(of.gabor.r2)],
+    isColour(shape) && ["colour", (of) => colourName(of.gabor)],
   ];
   return columns.filter((column) => column !== false);
 }
@@ -93,7 +96,11 @@ function summaryOf({ settings, hasObjective, shape }, { iterations }, rows) {
   const entries = [
     ["median Gabor R²", fixed(median(fits.map(({ r2 }) => r2)))],
     ["Gabors", percent(fits.filter(isGabor).length / fits.length)],
-    ["localised", percent(fits.filter((fit) => isLocalised(fit, shape.side)).length / fits.length)],
+    [
+      "localised",
+      percent(fits.filter((fit) => isLocalised(fit, sideOf(shape))).length / fits.length),
+    ],
+    isColour(shape) && ["chromatic", `${fits.filter(isChromatic).length} of ${fits.length}`],
     ["median excess kurtosis", fixed(median(distributions.map(({ kurtosis }) => kurtosis)))],
     hasObjective && ["mean E[G]", significant(total / rows.length)],
     settings.method.oneAtATime && ["median steps", count(median(steps))],
