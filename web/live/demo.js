@@ -1,6 +1,7 @@
 // Joins the controls, the worker and the stage.
 
 import { find } from "../shared/dom.js";
+import { valuesIn } from "../shared/shape.js";
 import { LiveRun } from "./run/live-run.js";
 import { Address } from "./settings/address.js";
 import {
@@ -27,9 +28,12 @@ import { Stage } from "./view/stage.js";
  * @property {import("./settings/table.js").Table} table
  * @property {import("./view/objective-list.js").Preset[]} presets
  * @property {{objective: Objective}[]} defaults The methods' own, which need no Python either.
- * @property {{method: string, contrast: string, knobs: Record<string, number>}} example One to steer.
+ * @property {{method: string, contrast: string, knobs: Record<string, number | string>}} example One to steer.
  * @property {ConstructorParameters<typeof import("./run/trainer.js").Trainer>[1]} kernels
  */
+
+/** Opening a link prepares its patches, unless they are more than this. */
+const MOST_VALUES_UNASKED = 2 ** 25;
 
 export class Demo {
   #trainer;
@@ -47,11 +51,13 @@ export class Demo {
   /**
    * @param {HTMLElement} root
    * @param {Setup} setup
-   * @param {import("./editor/compiler.js").Compiler} compiler
-   * @param {import("./run/live-run.js").RemoteTrainer} trainer
+   * @param {object} workers
+   * @param {import("./editor/compiler.js").Compiler} workers.compiler
+   * @param {import("./run/live-run.js").RemoteTrainer} workers.trainer
+   * @param {import("./run/measurer.js").RemoteAnalyst} workers.analyst
    * @param {import("./run/trainer.js").Adapter} adapter
    */
-  constructor(root, { table, presets, example }, compiler, trainer, adapter) {
+  constructor(root, { table, presets, example }, { compiler, trainer, analyst }, adapter) {
     this.#trainer = trainer;
     this.#adapter = adapter;
     const sizes = spelled(adapter ? {} : table.sizesWithoutWebGpu);
@@ -72,18 +78,25 @@ export class Demo {
       onSubmit: () => this.#start(),
     });
     this.#list = new ObjectiveList(root, presets, (text) => this.#form.setContrast(text));
-    this.#stage = new Stage(root, table, trainer, {
-      onRun: () => this.#start(),
-      onRemedy: (remedy) => this.#tryRemedy(remedy),
-      onChoose: (run) => this.#bringBack(run),
-      onDraw: () => this.#compareWithRun(),
-    });
+    this.#stage = new Stage(
+      root,
+      table,
+      { trainer, analyst },
+      {
+        onRun: () => this.#start(),
+        onRemedy: (remedy) => this.#tryRemedy(remedy),
+        onChoose: (run) => this.#bringBack(run),
+        onDraw: () => this.#followAdapter(),
+      },
+    );
     this.#explanations = /** @type {NodeListOf<HTMLElement>} */ (
       root.querySelectorAll("[data-method]")
     );
     acceptPictures(root, (files) => this.#usePictures(files));
     find(document, "#example").addEventListener("click", async () => {
-      await this.#runExample(example);
+      await this.#runExample(
+        this.#adapter ? example : { ...example, method: table.methods[0].name, knobs: sizes },
+      );
       find(root, "#editor input[type=range]").focus({ preventScroll: true });
     });
     root.dataset.state = "ready";
@@ -95,7 +108,9 @@ export class Demo {
   async #getReady() {
     const { settings, editor } = this.#form;
     if (!settings || !this.#adapter) return;
-    this.#trainer.getReady(settings);
+    if (settings.knobs.patches * valuesIn(shapeOf(settings.knobs)) <= MOST_VALUES_UNASKED) {
+      this.#trainer.getReady(settings);
+    }
     const objective = await editor.objective().catch(() => null);
     if (objective) this.#trainer.compile(settings, objective);
   }
@@ -119,10 +134,17 @@ export class Demo {
     const { settings, draft, editor, isSliding } = this.#form;
     // While a slider's value is being checked, the run is about to follow it.
     if (isSliding) return;
-    if (run?.isUnderWay && run.adapter !== undefined) this.#adapter = run.adapter;
     const isStale = !!run && JSON.stringify(settings) !== JSON.stringify(run.settings);
     this.#notices.update(this.#adapter, draft.method, isStale);
     takeaway.offerSettings(canRun(settings, editor.current) ? settings : null, run, isStale);
+  }
+
+  /** A run may find that the GPU has gone, or come back. */
+  #followAdapter() {
+    const { run } = this.#stage;
+    if (!run?.isUnderWay || run.adapter === undefined || run.adapter === this.#adapter) return;
+    this.#adapter = run.adapter;
+    this.#compareWithRun();
   }
 
   async #start() {
@@ -147,6 +169,7 @@ export class Demo {
   #begin(settings, objective) {
     this.#stage.run?.stop();
     this.#stage.show(new LiveRun(this.#trainer, settings, objective, this.#stage.drawSoon));
+    this.#compareWithRun();
   }
 
   /**
@@ -167,10 +190,9 @@ export class Demo {
 
   /** @param {Setup["example"]} example */
   async #runExample({ method, contrast, knobs }) {
-    if (this.#adapter) this.#form.chooseMethod(method);
+    this.#form.chooseMethod(method);
     const { draft } = this.#form;
-    const texts = this.#adapter ? withDefaults(draft.method, spelled(knobs)) : draft.texts;
-    this.#form.draft = { ...draft, contrast, texts };
+    this.#form.draft = { ...draft, contrast, texts: withDefaults(draft.method, spelled(knobs)) };
     await this.#start();
   }
 
@@ -191,6 +213,7 @@ export class Demo {
     this.#stage.run?.stop();
     this.#trainer.getReady(run.settings);
     this.#stage.show(run);
+    this.#compareWithRun();
   }
 
   /** @param {File[]} files */

@@ -9,17 +9,25 @@ const root = find(document, "#demo");
 /** @type {import("./demo.js").Setup} */
 const setup = JSON.parse(find(document, "#setup").textContent);
 
-const worker = new Worker(new URL("./worker.js", import.meta.url), { type: "module" });
-worker.onerror = () => {
-  find(root, "#notes").textContent = "A part of this page did not load, or has failed. Reload it.";
+/** @type {<Exposed>(file: string) => import("comlink").Remote<Exposed>} */
+const connect = (file) => {
+  const worker = new Worker(new URL(file, import.meta.url), { type: "module" });
+  worker.onerror = () => {
+    find(root, "#notes").textContent =
+      "A part of this page did not load, or has failed. Reload it.";
+  };
+  return wrap(worker);
 };
+
+/** @type {import("comlink").Remote<typeof import("./run/trainer.js").Trainer>} */
+const Trainer = connect("./worker.js");
+/** @type {import("./run/measurer.js").RemoteAnalyst} */
+const analyst = connect("./measure-worker.js");
 const { draft } = readFragment(setup.table, location.hash, {});
 const compiler = new Compiler({ presets: [...setup.presets, ...setup.defaults] });
 // If a link's objective needs Python, that takes longer to start than anything else does.
 compiler.compile(draft.contrast).catch(() => {});
 
-/** @type {import("comlink").Remote<typeof import("./run/trainer.js").Trainer>} */
-const Trainer = wrap(worker);
 const trainer = await new Trainer(setup.table, setup.kernels, location.href);
 trainer.prefetch(draft.images, shapeOf(readKnobs(draft).knobs));
-new Demo(root, setup, compiler, trainer, await trainer.adapter());
+new Demo(root, setup, { compiler, trainer, analyst }, await trainer.adapter());

@@ -12,6 +12,7 @@ import { checkpointAfter, decode } from "./snapshot.js";
 const QUEUED_MILLISECONDS = { steered: 15, plain: 90 };
 const BATCHES_QUEUED = 3;
 const MOST_DISPATCHES_IN_A_BATCH = 4096;
+const MODEST_STEPS = 256;
 /** A shorter run would be over before a faster shape had been found. */
 const TRIALS_AFTER_MILLISECONDS = 400;
 
@@ -115,7 +116,9 @@ export class Run {
     const program = this.#program;
     const isHeavy = program.load > 1;
     const most = isHeavy ? 1 : MOST_DISPATCHES_IN_A_BATCH / program.step.length;
-    const steps = Math.ceil(Math.min(this.#pace / BATCHES_QUEUED, most));
+    // Nobody knows when a pursuit will end, and the steps that are queued past its end delay it.
+    const modest = Math.max(MODEST_STEPS, this.#submitted / (2 * BATCHES_QUEUED));
+    const steps = Math.ceil(Math.min(this.#pace / BATCHES_QUEUED, most, modest));
     const [start, end] = [this.#submitted, Math.min(this.#submitted + steps, this.#longest)];
     const stops = this.#stopsUpTo(end);
     const [backlog, began] = [end - this.#finished, performance.now()];

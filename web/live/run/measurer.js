@@ -1,10 +1,11 @@
 // Measures the units of the frame on show: first their Gabor fits, then their projections.
 
-import { transfer, wrap } from "comlink";
+import { transfer } from "comlink";
 import { median } from "../../shared/vectors.js";
 
 /** @typedef {import("./live-run.js").Frame} Frame */
 /** @typedef {import("./live-run.js").LiveRun} LiveRun */
+/** @typedef {import("comlink").Remote<import("./measure-worker.js").Analyst>} RemoteAnalyst */
 
 /**
  * What is known of one unit so far.
@@ -69,18 +70,18 @@ export class Measurer {
   isBusy = false;
   #trainer;
   #onChange;
-  /** @type {import("comlink").Remote<import("./measure-worker.js").Analyst>} */
-  #analyst = wrap(new Worker(new URL("./measure-worker.js", import.meta.url), { type: "module" }));
+  #analyst;
   /** @type {{run: LiveRun, frame?: Frame, others: LiveRun[]} | undefined} */
   #wanted;
   /** The data have gone, as they have with a lost device. */
   #hasNoData = false;
 
   /**
-   * @param {import("./live-run.js").RemoteTrainer} trainer
+   * @param {{trainer: import("./live-run.js").RemoteTrainer, analyst: RemoteAnalyst}} workers
    * @param {() => void} onChange
    */
-  constructor(trainer, onChange) {
+  constructor({ trainer, analyst }, onChange) {
+    this.#analyst = analyst;
     this.#trainer = trainer;
     this.#onChange = onChange;
   }

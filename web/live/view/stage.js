@@ -26,16 +26,16 @@ export class Stage {
   /**
    * @param {HTMLElement} root
    * @param {import("../settings/table.js").Table} table
-   * @param {import("../run/live-run.js").RemoteTrainer} trainer
+   * @param {ConstructorParameters<typeof Measurer>[0]} workers
    * @param {object} actions
    * @param {() => void} actions.onRun
    * @param {(remedy: import("../run/advice.js").Remedy) => void} actions.onRemedy
    * @param {(run: LiveRun) => void} actions.onChoose
    * @param {() => void} actions.onDraw
    */
-  constructor(root, table, trainer, { onRun, onRemedy, onChoose, onDraw }) {
+  constructor(root, table, workers, { onRun, onRemedy, onChoose, onDraw }) {
     this.#onDraw = onDraw;
-    this.#measurer = new Measurer(trainer, this.drawSoon);
+    this.#measurer = new Measurer(workers, this.drawSoon);
     this.#playback = new Playback(root, this.drawSoon);
     this.#inspector = new Inspector(find(root, "#inspector"), this.#measurer);
     this.#strip = new RunStrip(find(root, "#runs"), onChoose);

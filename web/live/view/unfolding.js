@@ -23,7 +23,7 @@ export class Unfolding {
     this.#at = 0;
     this.#timer = window.setInterval(() => {
       const last = run.frames.length - 1;
-      if (last < 0) return;
+      if (last < 0) return run.isUnderWay || this.skip();
       // By the clock, since a busy or hidden tab misses ticks.
       due ||= performance.now();
       const steps = Math.floor((performance.now() - due) / CHECKPOINT_MILLISECONDS);

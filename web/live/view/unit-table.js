@@ -5,6 +5,7 @@ import { count, fixed, percent, significant } from "../../shared/format.js";
 import { isGabor, isLocalised } from "../../shared/gabor.js";
 import { colourName, isChromatic } from "../../shared/gabor-colour.js";
 import { isColour, sideOf } from "../../shared/shape.js";
+import { offerTables } from "../../shared/table-export.js";
 import { median } from "../../shared/vectors.js";
 import { allMeasuresOf, isWhole } from "../run/measurer.js";
 
@@ -29,6 +30,7 @@ export class UnitTable {
     this.#summary = find(root, "#summary");
     this.#head = find(root, "thead tr");
     this.#body = find(root, "tbody");
+    offerTables(root);
   }
 
   /**
