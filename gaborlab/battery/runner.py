@@ -4,7 +4,7 @@ import time
 from collections import Counter, deque
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -21,7 +21,7 @@ from gaborlab.data.sources import load_images
 from gaborlab.store import FORMS, check_destination, encode, is_run, load_run, read_record, save
 from gaborlab.training.choice import quickest_first
 from gaborlab.training.job import Job
-from gaborlab.training.reproduction import with_every_knob
+from gaborlab.training.reproduction import differences
 
 _KEEP_A_GPU_BUSY = 6
 """Processes: while one steps, the others prepare, compile and analyse."""
@@ -104,12 +104,10 @@ def _is_done(job: Job, folder: Path, images: ImageSet) -> bool:
     if not is_run(folder):
         check_destination(folder)
         return False
-    record = with_every_knob(read_record(folder))
-    stored = {"method": record.method, "images": record.images["fingerprint"], **record.knobs}
-    wanted = {"method": job.method.name, "images": images.fingerprint, **asdict(job.method)}
-    if differences := [key for key in wanted if stored.get(key) != wanted[key]]:
+    record = read_record(folder)
+    if changed := differences(record, job.method, images.fingerprint):
         raise Refusal(
-            f"{folder} holds a run that differs from the battery's in: {', '.join(differences)}. "
+            f"{folder} holds a run that differs from the battery's in: {', '.join(changed)}. "
             "Move it, or give the new one another name."
         )
     if FORMS.index(job.keep) > FORMS.index(record.keep):

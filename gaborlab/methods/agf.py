@@ -11,7 +11,7 @@ from gaborlab.backends import Backend
 from gaborlab.common.arrays import Array
 from gaborlab.methods.base import Summary, View
 from gaborlab.methods.knobs import Value, knob
-from gaborlab.methods.neurons import NeuronMethod, alpha_knob
+from gaborlab.methods.neurons import NeuronMethod, alpha_knob, initial_norm_knob
 from gaborlab.methods.shared_knobs import dims_knob, patches_knob, steps_knob
 from gaborlab.methods.sphere import turn
 from wgsl.plans import all_units
@@ -52,13 +52,7 @@ class Agf(NeuronMethod[Layer]):
         choices=("timer", "threshold"),
         only_with=("sequential", True),
     )
-    initial_norm: float = knob(
-        1e-6,
-        "The threshold is log(1 / initial_norm).",
-        positive=True,
-        high=1,
-        only_with=("activation", "threshold"),
-    )
+    initial_norm: float = initial_norm_knob()
 
     @classmethod
     def fitting_defaults(cls, given: Mapping[str, Any], features: int) -> dict[str, Value]:

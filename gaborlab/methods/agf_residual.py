@@ -10,7 +10,7 @@ from gaborlab.backends import Backend
 from gaborlab.common.arrays import Array
 from gaborlab.methods.base import Summary, View
 from gaborlab.methods.knobs import knob
-from gaborlab.methods.neurons import NeuronMethod, nonlinearity_knob, unexplained
+from gaborlab.methods.neurons import NeuronMethod, initial_norm_knob, nonlinearity_knob, unexplained
 from gaborlab.methods.shared_knobs import dims_knob, steps_knob
 from gaborlab.methods.sphere import turn
 
@@ -47,13 +47,7 @@ class AgfResidual(NeuronMethod[Network]):
         "a threshold.",
         choices=("timer", "threshold"),
     )
-    initial_norm: float = knob(
-        1e-6,
-        "The threshold is log(1 / initial_norm).",
-        positive=True,
-        high=1,
-        only_with=("activation", "threshold"),
-    )
+    initial_norm: float = initial_norm_knob()
     joint: int = knob(
         0, "Steps in which all active input and output weights train, after each activation."
     )

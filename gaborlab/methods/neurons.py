@@ -41,6 +41,11 @@ def alpha_knob(default: float) -> float:
     )
 
 
+def initial_norm_knob() -> float:
+    help = "The threshold is log(1 / initial_norm)."
+    return knob(1e-6, help, positive=True, high=1, only_with=("activation", "threshold"))
+
+
 @dataclass(frozen=True, kw_only=True)
 class NeuronMethod(PcaMethod[State]):
     time_label = "ascent steps"

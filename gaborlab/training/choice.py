@@ -7,10 +7,11 @@ from contextlib import closing, contextmanager, suppress
 from importlib.util import find_spec
 from typing import Any
 
-from gaborlab.backends import Unsupported, open_backend
+from gaborlab.backends import Unsupported, open_backend, require_backend
 from gaborlab.common.arrays import Array
 from gaborlab.common.threads import usable_cores
 from gaborlab.methods.base import Method
+from gaborlab.methods.deflation import DeflationMethod
 from gaborlab.training.stepping import ArrayStepper, Stepper
 
 # Only the order of the estimates matters, so round figures do.
@@ -33,18 +34,22 @@ def quickest_first(method: Method[Any], threads: int | None = None) -> Iterator[
 
 
 def warm_up(backend: str, method: Method[Any]) -> None:
-    """Opening a GPU takes a second, which can pass while the data are prepared."""
+    """Opening a GPU takes seconds, which can pass while the data are prepared."""
 
     def open_gpu() -> None:
-        from gaborlab.backends.webgpu.device import open_device, using_gpu
+        # Whatever fails here fails again, and is reported, when the run starts.
+        with suppress(Unsupported):
+            name = next(quickest_first(method)) if backend == "auto" else backend
+            if name == "jax":
+                open_backend(name)
+            elif name == "webgpu":
+                from gaborlab.backends.webgpu.device import open_device, using_gpu
 
-        with suppress(Unsupported), using_gpu():
-            open_device()
+                with using_gpu():
+                    open_device()
 
-    seconds = _estimates(method, usable_cores())
-    likely = min(seconds, key=seconds.__getitem__) if backend == "auto" else backend
-    if likely == "webgpu" and not why_no_plan(method):
-        threading.Thread(target=open_gpu).start()
+    require_backend(backend)
+    threading.Thread(target=open_gpu).start()
 
 
 def has_gpu(backend: str) -> bool:
@@ -103,7 +108,8 @@ def _announce(backend: str, hardware: str) -> None:
 
 
 def _estimates(method: Method[Any], cores: int) -> dict[str, float]:
-    flops = method.flops(method.longest)
+    # A unit that stops by itself takes a tenth of its budget, or fewer steps still.
+    flops = method.flops(method.longest) / (10 if isinstance(method, DeflationMethod) else 1)
     busy = min(cores, max(1, method.flops(1) / _STEP_FLOPS_FOR_A_CORE))
     on_cpu = _MEMORY_BOUND_FLOPS if method.reads_more_than_it_computes else busy * _CORE_FLOPS
     # JAX gains only by the matrix units, which chains of small steps leave idle.

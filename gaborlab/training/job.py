@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from gaborlab.backends import open_backend, require_backend
+from gaborlab.backends import open_backend
 from gaborlab.common.arrays import Floats
 from gaborlab.common.progress import Progress, progress_bar
 from gaborlab.common.refusal import Refusal
@@ -124,7 +124,6 @@ def run_alone(
 ) -> Run:
     """Train on the job's images, or on `rows`, and save. Only the same run may be there already."""
     check_destination(folder)
-    require_backend(backend)
     warm_up(backend, job.method)
     data = rows or load_images(job.source, job.method.colour)
     if is_run(folder) and not replace:

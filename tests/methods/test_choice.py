@@ -31,6 +31,7 @@ def test_a_software_adapter_is_never_chosen(monkeypatch):
     ("name", "knobs", "order"),
     [
         ("fastica", {"dims": 16, "patches": 10_000, "steps": 30}, ["numpy"]),
+        ("pursuit", {"dims": 10}, ["numpy"]),
         ("gradient-pursuit", {}, ["webgpu", "jax", "numpy"]),
         ("agf", {"patches": 1_000_000}, ["jax", "webgpu", "numpy"]),
         ("agf-residual", {}, ["jax", "numpy"]),
