@@ -36,6 +36,17 @@ def test_a_typed_objective_gives_the_orthonormal_units_that_numpy_gives(open_dem
     )
 
 
+@pytest.mark.parametrize("webgpu", [True, False], ids=["gpu", "cpu"])
+def test_the_scale_of_g_needs_no_new_rate(open_demo, webgpu):
+    demo = open_demo(webgpu, contrast="u^4")
+    plain = demo.run()
+    for text in ("100*u^4", "u^4/100"):
+        demo.page.fill("#objective", text)
+        scaled = demo.run()
+        assert scaled["converged"].all()
+        assert cosines(scaled["basis"], plain["basis"]).min() > 0.999
+
+
 CASES = {
     "pursuit": {},
     "fastica": {"units": 16, "steps": 12},
