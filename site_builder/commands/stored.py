@@ -47,7 +47,5 @@ def measure(file: Path, out: Path, replace: bool) -> None:
     check_destination(out)
     run = measure_file(file)
     save_run(run, out, replace, remedy="add --replace")
-    side = run.gabors.size
-    click.echo(
-        f"{out.resolve().name}: {len(run.r2)} filters of {side} × {side}. {run.record.scores}"
-    )
+    shape = " × ".join(map(str, run.patch_shape or ()))
+    click.echo(f"{out.resolve().name}: {len(run.r2)} filters of {shape}. {run.record.scores}")

@@ -21,7 +21,7 @@ from site_builder.findings.receptive_fields import probe
 from site_builder.findings.study import Study
 from site_builder.findings.thresholds import thresholds
 from site_builder.results.links import measure_link, run_href, run_link
-from site_builder.results.method_groups import MethodGroup, has_tiles
+from site_builder.results.method_groups import MethodGroup, has_tiles, is_colour
 from site_builder.results.pictures import evenly_spaced, tiles_png
 from site_builder.results.run_files import FOLDER, numbers
 from site_builder.site import Site, json_bytes
@@ -59,7 +59,8 @@ def conclusion_tabs(site: Site, groups: Sequence[MethodGroup]) -> list[Tab]:
 
 
 def _can_be_probed(group: MethodGroup, study: Study) -> bool:
-    return has_tiles(group.shown) and group.shown in study.records
+    """The cells were measured with grey gratings."""
+    return has_tiles(group.shown) and group.shown in study.records and not is_colour(group.shown)
 
 
 def _compared(site: Site, run: Run) -> Comparison:

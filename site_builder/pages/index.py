@@ -62,7 +62,7 @@ def _appeal(record: Record) -> tuple[float, ...]:
 def _hero(site: Site, group: MethodGroup, run: Run) -> dict[str, Any]:
     settings = {
         "tiles": f"{FOLDER}/{write_tiles(site, group, run.record, lambda: run)}",
-        "size": run.gabors.size,
+        "shape": run.patch_shape,
         "steps": run.record.steps if run.has_history else run.record.steps[-1:],
         "timeLabel": group.method.time_label,
     }

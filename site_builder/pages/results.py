@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 
+from site_builder.findings.colour_tab import colour_tab
 from site_builder.findings.tabs import conclusion_tabs
 from site_builder.results.data_sets import data_sets, given_as_rows
 from site_builder.results.glossary import page_of
@@ -38,8 +39,10 @@ class Tab:
 def build(site: Site) -> None:
     groups = site.groups
     tabs, comparable = [], []
+    every_file: dict[str, str] = {}
     for group in groups:
         files = {record.name: write_run(site, group, record) for record in group.records}
+        every_file |= files
         tabs.append(_tab(site, group, files))
         runs = [(run.name, files[run.name] if has_tiles(run) else None) for run in group.records]
         title = f"{group.number} {group.method.title}".strip()
@@ -49,6 +52,7 @@ def build(site: Site) -> None:
         "01-sparse-coding/index.html",
         "results/index.html",
         tabs=tabs,
+        colour=colour_tab(site, groups, every_file),
         conclusions=conclusion_tabs(site, [group for group in groups if group.number]),
         run_count=sum(len(group.records) for group in groups),
         data_sets=data_sets(site, groups),

@@ -1,5 +1,6 @@
 """What the data tab shows of the images that the runs were trained on."""
 
+import math
 from collections import Counter
 from dataclasses import dataclass
 from typing import Any
@@ -13,7 +14,7 @@ from gaborlab.data.patches import patch_grid, sample_patches
 from gaborlab.data.sources import load_images
 from gaborlab.data.spectral import whiten_spectrum
 from gaborlab.store import Record, Run
-from site_builder.results.method_groups import MethodGroup, saw_pictures
+from site_builder.results.method_groups import MethodGroup, is_colour, saw_pictures
 from site_builder.results.pictures import thumbnail_jpeg, tiles_png
 from site_builder.results.run_files import FOLDER, numbers
 from site_builder.site import Site
@@ -42,13 +43,17 @@ class DataSet:
     record: Record
     """A run on these images, whose record describes them."""
     label: str
-    size: int
+    shape: tuple[int, ...]
     kurtosis: float | None
     """Of the pixels of the training patches. None if they were filtered and are no longer here."""
     pictures: Pictures | None
     spectrum: dict[str, Any] | None
     random_kurtosis: float | None
     """Of a random direction among the pixels, if a run worked there."""
+
+    @property
+    def length(self) -> int:
+        return math.prod(self.shape)
 
 
 def data_sets(site: Site, groups: list[MethodGroup]) -> list[DataSet]:
@@ -79,7 +84,7 @@ def given_as_rows(groups: list[MethodGroup]) -> list[dict[str, Any]]:
 def _described(site: Site, runs: list[tuple[MethodGroup, Record]]) -> DataSet:
     group, record = max(runs, key=lambda pair: _typicality(*pair))
     run, images = group.load(record), _images(site, record)
-    size, kurtosis = run.gabors.size, record.images["statistics"]["kurtosis"]
+    shape, kurtosis = record.patch_shape or (), record.images["statistics"]["kurtosis"]
     trained_on = images
     if _was_filtered(record):
         trained_on = images and whiten_spectrum(images)
@@ -88,12 +93,12 @@ def _described(site: Site, runs: list[tuple[MethodGroup, Record]]) -> DataSet:
     in_pixels = (
         other.metrics.get("random_kurtosis")
         for _, other in runs
-        if "dims" not in other.knobs and other.knobs.get("patch_size") == size
+        if "dims" not in other.knobs and other.patch_shape == shape
         if _was_filtered(other) == _was_filtered(record) and _sees_them_as_they_are(other)
     )
-    pictures = _pictures(site, images, trained_on, size) if images and trained_on else None
+    pictures = _pictures(site, images, trained_on, shape) if images and trained_on else None
     label = group.images_of(record)
-    return DataSet(record, label, size, kurtosis, pictures, _spectrum(run), next(in_pixels, None))
+    return DataSet(record, label, shape, kurtosis, pictures, _spectrum(run), next(in_pixels, None))
 
 
 def _was_filtered(record: Record) -> bool:
@@ -138,10 +143,13 @@ def _spectrum(run: Run) -> dict[str, Any] | None:
     }
 
 
-def _pictures(site: Site, images: ImageSet, trained_on: ImageSet, size: int) -> Pictures:
+def _pictures(
+    site: Site, images: ImageSet, trained_on: ImageSet, shape: tuple[int, ...]
+) -> Pictures:
+    size = shape[0]
     patches = sample_patches(trained_on, _PATCHES, size, seed=0)
     middles = (patches.min(axis=1, keepdims=True) + patches.max(axis=1, keepdims=True)) / 2
-    shapes = np.array([image.shape for image in images.images])
+    shapes = np.array([image.shape[:2] for image in images.images])
     return Pictures(
         name=images.name,
         count=len(shapes),
@@ -150,7 +158,7 @@ def _pictures(site: Site, images: ImageSet, trained_on: ImageSet, size: int) -> 
             for image in images.images[:_THUMBNAILS]
         ],
         patches=site.write_named(
-            FOLDER, ".png", tiles_png((patches - middles).reshape(-1, size, size))
+            FOLDER, ".png", tiles_png((patches - middles).reshape(-1, *shape))
         ),
         patch_count=_PATCHES,
         positions=int(patch_grid(images, size).ends[-1]),
@@ -162,9 +170,9 @@ def _pictures(site: Site, images: ImageSet, trained_on: ImageSet, size: int) -> 
 def _images(site: Site, record: Record) -> ImageSet | None:
     """None if a user's images have moved or changed since the run."""
     if record.images["name"] in DATA_SETS:
-        return site.images(record.images["name"])
+        return load_images(site.images(record.images["name"]), is_colour(record))
     try:
-        images = load_images(record.images["source"])
+        images = load_images(record.images["source"], is_colour(record))
     except Refusal:
         return None
     return images if images.fingerprint == record.images["fingerprint"] else None

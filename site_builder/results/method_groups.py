@@ -110,8 +110,8 @@ class MethodGroup:
 
     def images_of(self, record: Record) -> str:
         """What to call a run's images. Their path would tell them apart too, but is private."""
-        name, fingerprint = record.images["name"], record.images["fingerprint"]
-        return f"{name} ({fingerprint[:4]})" if name in self.ambiguous else str(name)
+        name, fingerprint = _images_name(record), record.images["fingerprint"]
+        return f"{name} ({fingerprint[:4]})" if name in self.ambiguous else name
 
     def load(self, record: Record) -> Run:
         return replace(load_run(self.folders[record.name]), record=record)
@@ -119,6 +119,14 @@ class MethodGroup:
 
 def has_tiles(record: Record) -> bool:
     return record.keep != "metrics" and record.patch_shape is not None
+
+
+def is_colour(record: Record) -> bool:
+    return len(record.patch_shape or ()) == 3
+
+
+def _images_name(record: Record) -> str:
+    return f"{record.images['name']}{' in colour' * is_colour(record)}"
 
 
 def was_trained(record: Record) -> bool:
@@ -145,7 +153,7 @@ def read_groups(directory: Path | None) -> list[MethodGroup]:
     for name, folder in folders.items():
         record = replace(read_record(folder), name=name)
         records[record.method].append(with_every_knob(record) if record.method in TABS else record)
-    names = {(run.images["name"], run.images["fingerprint"]) for run in chain(*records.values())}
+    names = {(_images_name(run), run.images["fingerprint"]) for run in chain(*records.values())}
     uses = Counter(name for name, _ in names)
     ambiguous = frozenset(name for name in uses if uses[name] > 1)
     return [

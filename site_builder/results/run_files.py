@@ -48,7 +48,7 @@ def _details(group: MethodGroup, run: Run, tiles: str | None) -> bytes:
     details = {
         "name": record.name,
         "tiles": tiles,
-        "size": run.gabors.size,
+        "shape": run.patch_shape or (),
         "hasHistory": run.has_history and len(record.steps) > 1,
         "steps": record.steps,
         "timeLabel": group.method.time_label,

@@ -29,7 +29,7 @@ async function play(figure) {
   const draw = (checkpoint) => {
     const all = tiles.at("basis", checkpoint + tiles.checkpoints - run.steps.length);
     const some = all.subarray(first * tiles.length, (first + columns ** 2) * tiles.length);
-    paintTiles(canvas, some, run.size, columns);
+    paintTiles(canvas, some, run.shape, columns);
   };
 
   const slider = new TimeSlider(find(figure, "div"), draw);

@@ -29,7 +29,7 @@ export function drawCells(panel, result) {
       label: `Each cell's best ${kind} stimulus`,
       onSelect: (cell) => cell === null || choose(cell),
     });
-    sheet.draw(Float32Array.from(result[kind]), result.size, COLUMNS);
+    sheet.draw(Float32Array.from(result[kind]), [result.size, result.size], COLUMNS);
     return sheet;
   });
   // The very slowest cells follow brightness and contrast. Begin with one that the caption fits.
@@ -55,7 +55,7 @@ function drawProbe(panel, result, cell) {
   const [own, nearest] = [result.tunings[cell], result.fastica.nearest[cell]];
   const pictures = KINDS.map((kind) => {
     const tile = Float32Array.from(result[kind].slice(cell * size ** 2, (cell + 1) * size ** 2));
-    return tileCanvas(tile, size, `Its best ${kind} stimulus`);
+    return tileCanvas(tile, [size, size], `Its best ${kind} stimulus`);
   });
   find(panel, ".portrait").replaceChildren(
     element("p", { class: "label" }, `Cell ${cell + 1}`),

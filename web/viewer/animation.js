@@ -1,6 +1,6 @@
 // A time-lapse as a GIF, which any slide can play.
 // @ts-expect-error: gifenc has no type declarations.
-import { GIFEncoder } from "gifenc";
+import { applyPalette, GIFEncoder, quantize } from "gifenc";
 import { download } from "../shared/download.js";
 
 const MOST_WIDTH = 600;
@@ -14,9 +14,10 @@ const GREYS = Array.from({ length: LEVELS }, (_, i) => Array(3).fill((255 * i) /
 /**
  * @param {string} name
  * @param {string[]} captions one for each frame
+ * @param {boolean} inColour
  * @param {(frame: number) => HTMLCanvasElement} sheetAt
  */
-export async function downloadGif(name, captions, sheetAt) {
+export async function downloadGif(name, captions, inColour, sheetAt) {
   const first = sheetAt(0);
   const scale = Math.max(1, Math.floor(MOST_WIDTH / first.width));
   const [width, sheetHeight] = [first.width * scale, first.height * scale];
@@ -35,9 +36,14 @@ export async function downloadGif(name, captions, sheetAt) {
     context.fillStyle = "black";
     context.fillText(caption, 4, height - 8);
     const { data } = context.getImageData(0, 0, width, height);
-    for (let i = 0; i < greys.length; i++) greys[i] = (data[4 * i + 1] * LEVELS) >> 8;
     const delay = frame < captions.length - 1 ? FRAME_MILLISECONDS : LAST_FRAME_MILLISECONDS;
-    gif.writeFrame(greys, width, height, { palette: frame ? undefined : GREYS, delay });
+    if (inColour) {
+      const palette = quantize(data, 256);
+      gif.writeFrame(applyPalette(data, palette), width, height, { palette, delay });
+    } else {
+      for (let i = 0; i < greys.length; i++) greys[i] = (data[4 * i + 1] * LEVELS) >> 8;
+      gif.writeFrame(greys, width, height, { palette: frame ? undefined : GREYS, delay });
+    }
     // The page stays alive between frames.
     await new Promise((resolve) => setTimeout(resolve));
   }

@@ -118,7 +118,8 @@ export class CompareTab {
   #showRuns(runs, lineChart) {
     const panel = this.#panel;
     const [first, second] = runs.map(({ tiles, steps }) => tiles.at("basis", steps.length - 1));
-    const pairs = runs[0].size === runs[1].size ? matchUnits(first, second, runs[0].size) : [];
+    const canMatch = String(runs[0].shape) === String(runs[1].shape);
+    const pairs = canMatch ? matchUnits(first, second, runs[0].tiles.length) : [];
     const sides = [
       arrange(
         runs[0],
@@ -170,11 +171,11 @@ export class CompareTab {
       tiles.forEach((tile, place) => {
         if (places[place].sign < 0) for (let i = 0; i < tile.length; i++) tile[i] *= -1;
       });
-      this.#sheets[side].draw(all, run.size, Math.ceil(Math.sqrt(most)));
+      this.#sheets[side].draw(all, run.shape, Math.ceil(Math.sqrt(most)));
       this.#sheets[side].selected = chosen;
       this.#scorelines[side].show(run, frame);
       const tile = tiles[chosen] ?? new Float32Array(run.tiles.length);
-      paintTiles(enlarged[side], tile, run.size);
+      paintTiles(enlarged[side], tile, run.shape);
       return { run, frame, tile, unit: places[chosen]?.unit };
     });
     const [a, b] = pair.map(({ tile }) => tile);

@@ -12,15 +12,15 @@ const AT_EACH_END = 8;
  * @param {import("./runs.js").Run} run
  */
 export function showFits(panel, run) {
-  const { tiles, size, steps, fits } = run;
+  const { tiles, shape, steps, fits } = run;
   panel.part("fits").hidden = !tiles;
   if (!tiles) return;
   const column = (/** @type {number} */ unit) =>
     element(
       "div",
       {},
-      tileCanvas(tiles.unitAt("basis", steps.length - 1, unit), size, `Unit ${unit + 1}`),
-      tileCanvas(renderGabor(fits[unit], size), size, "Its fit"),
+      tileCanvas(tiles.unitAt("basis", steps.length - 1, unit), shape, `Unit ${unit + 1}`),
+      tileCanvas(renderGabor(fits[unit], shape), shape, "Its fit"),
       fixed(fits[unit].r2),
     );
   const units = [...fits.keys()];

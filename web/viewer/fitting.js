@@ -8,7 +8,7 @@ import { wrap } from "comlink";
 const MOST_WORKERS = 4;
 const LANES = Math.max(1, Math.min(MOST_WORKERS, navigator.hardwareConcurrency - 1));
 
-/** @type {((tile: Float32Array, size: number) => Promise<GaborFit>)[]} */
+/** @type {((tile: Float32Array, shape: number[]) => Promise<GaborFit>)[]} */
 const workers = [];
 /** @type {WeakMap<Run, Map<string, Promise<GaborFit | null>>>} */
 const known = new WeakMap();
@@ -54,13 +54,13 @@ export async function fitSheet(run, frame, isWanted) {
  * @param {number} unit
  * @param {number} lane
  */
-async function fit({ tiles, steps, fits, size }, { view, checkpoint }, unit, lane) {
+async function fit({ tiles, steps, fits, shape }, { view, checkpoint }, unit, lane) {
   const tile = tiles.unitAt(view, checkpoint, unit);
   if (!tile.some(Boolean)) return null;
   const final = tiles.unitAt("basis", steps.length - 1, unit);
   if (tile.every((value, i) => value === final[i])) return fits[unit];
   workers[lane] ??= startWorker();
-  return workers[lane](tile, size);
+  return workers[lane](tile, shape);
 }
 
 /** @returns {(typeof workers)[number]} */
@@ -72,5 +72,5 @@ function startWorker() {
   });
   /** @type {import("comlink").Remote<typeof import("../shared/gabor.js").fitGabor>} */
   const remote = wrap(worker);
-  return (tile, size) => Promise.race([failure, remote(tile, size)]);
+  return (tile, shape) => Promise.race([failure, remote(tile, shape)]);
 }

@@ -3,6 +3,7 @@ import { find } from "../shared/dom.js";
 import { Journal } from "../shared/journal.js";
 import { nameThePage, tabs } from "../shared/tabs.js";
 import { href, parse } from "./address.js";
+import { ColourTab } from "./colour-tab.js";
 import { CompareTab } from "./compare-tab.js";
 import { MethodTab } from "./method-tab.js";
 import { fillIn } from "./prose.js";
@@ -13,7 +14,7 @@ import { fillIn } from "./prose.js";
 const PANEL = '[role="tabpanel"]';
 const GESTURES = ["t", "unit"];
 
-/** @type {Map<string, MethodTab | CompareTab | null>} */
+/** @type {Map<string, MethodTab | ColourTab | CompareTab | null>} */
 const opened = new Map();
 /** @type {Map<string, Settings>} */
 const lastSettings = new Map();
@@ -75,6 +76,7 @@ function open(panel) {
   }
 
   if (panel.dataset.method) return new MethodTab(panel, change);
+  if (panel.dataset.colour) return new ColourTab(panel, change);
   return panel.dataset.runs ? new CompareTab(panel, change) : null;
 }
 

@@ -7,10 +7,10 @@ import { dot, norm, normalise, rowsOf } from "../shared/vectors.js";
 /**
  * Each tile scaled to unit length, in place. A blank one stays blank.
  * @param {Float32Array} tiles
- * @param {number} size
+ * @param {number} length the values in a tile
  */
-export function unitTiles(tiles, size) {
-  for (const tile of rowsOf(tiles, size ** 2)) {
+export function unitTiles(tiles, length) {
+  for (const tile of rowsOf(tiles, length)) {
     if (norm(tile) > 0) normalise(tile);
   }
   return tiles;
@@ -20,12 +20,12 @@ export function unitTiles(tiles, size) {
  * Takes the most alike pair of those not yet taken, until one run has no units left.
  * @param {Float32Array} firstTiles
  * @param {Float32Array} secondTiles
- * @param {number} size
+ * @param {number} length the values in a tile
  * @returns {Pair[]} the most alike first
  */
-export function matchUnits(firstTiles, secondTiles, size) {
+export function matchUnits(firstTiles, secondTiles, length) {
   const [firsts, seconds] = [firstTiles, secondTiles].map((all) =>
-    rowsOf(unitTiles(all, size), size ** 2),
+    rowsOf(unitTiles(all, length), length),
   );
   const candidates = firsts.flatMap((a, first) =>
     seconds.map((b, second) => ({ first, second, cosine: dot(a, b) })),

@@ -25,7 +25,7 @@ export const VIEWS = { basis: "Basis function", filters: "Filter", outputs: "Out
  * @typedef {object} Run
  * @property {string} name
  * @property {Tiles | null} tiles
- * @property {number} size a tile's shape: its side, in pixels
+ * @property {number[]} shape of a tile
  * @property {boolean} hasHistory
  * @property {number[]} steps
  * @property {string} timeLabel

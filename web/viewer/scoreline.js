@@ -1,5 +1,6 @@
 import { element, stats } from "../shared/dom.js";
 import { count, fixed, percent } from "../shared/format.js";
+import { isChromatic } from "../shared/gabor-colour.js";
 import { isLocalised } from "../shared/gabor-function.js";
 import { median } from "../shared/vectors.js";
 import { fitSheet } from "./fitting.js";
@@ -18,6 +19,7 @@ const share = (fits, counts) => percent(fits.filter(counts).length / fits.length
  */
 const SCORES = {
   median_r2: (fits) => fixed(median(fits.map(({ r2 }) => r2))),
+  chromatic_share: (fits) => share(fits, isChromatic),
   gabor_share: (fits) => share(fits, ({ kind }) => kind === "gabor"),
   localised_share: (fits, size) => share(fits, (fit) => isLocalised(fit, size)),
   blob_share: (fits) => share(fits, ({ kind }) => kind === "blob"),
@@ -60,7 +62,7 @@ export class Scoreline {
       (isWanted) => rest().then(() => fitSheet(run, frame, isWanted)),
       (fits) =>
         print(
-          (name) => SCORES[name](fits, run.size),
+          (name) => SCORES[name](fits, run.shape[0]),
           fits.length < run.fits.length ? `: the ${count(fits.length)} begun` : "",
         ),
     );

@@ -1,4 +1,5 @@
 import { downloadPng } from "../shared/download.js";
+import { isColour } from "../shared/shape.js";
 import { TileSheet } from "../shared/sheet.js";
 import { TimeSlider } from "../shared/slider.js";
 import { indexFrom, textFrom } from "./address.js";
@@ -57,6 +58,9 @@ export class Stage {
     this.#run = run;
     this.#drawn = undefined;
     this.#sort.options[0].text = `in the order ${run.order}`;
+    for (const option of this.#sort.options) {
+      option.hidden = option.disabled = option.value === "colour" && !isColour(run.shape);
+    }
     for (const part of this.#panel.parts("tiles")) part.hidden = !run.tiles;
     for (const input of this.#switches) {
       input.parentElement?.toggleAttribute(
@@ -74,6 +78,7 @@ export class Stage {
   show({ sort, ...settings }, unit) {
     const run = /** @type {Run} */ (this.#run);
     const { tiles, steps } = run;
+    if (sort === "colour" && !isColour(run.shape)) sort = undefined;
     const view = tiles?.views.find((view) => view === settings.view) ?? "basis";
     const hasHistory = run.hasHistory && view !== "outputs";
     const checkpoint =
@@ -90,10 +95,11 @@ export class Stage {
     const isNewFrame = view !== before?.view || checkpoint !== before.checkpoint;
     if (isNewOrder) {
       this.#sheet.order = sortedUnits(run.fits, sort);
-      this.#sort.value = sort ?? "";
+      this.#sort.value = sort ?? "run";
       this.#sort.selectedIndex = Math.max(0, this.#sort.selectedIndex);
     }
-    if (tiles && (isNewOrder || isNewFrame)) this.#sheet.draw(tiles.at(view, checkpoint), run.size);
+    if (tiles && (isNewOrder || isNewFrame))
+      this.#sheet.draw(tiles.at(view, checkpoint), run.shape);
     if (isNewFrame) this.#scoreline.show(run, this.#drawn);
     this.#slider.checkpoint = checkpoint;
     this.#sheet.selected = unit;

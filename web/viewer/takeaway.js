@@ -1,6 +1,7 @@
 // What a reader can save of a run.
 import { downloadNpz } from "../shared/download.js";
 import { count } from "../shared/format.js";
+import { isColour } from "../shared/shape.js";
 import { inOrder, paintTiles } from "../shared/tiles.js";
 import { unitTiles } from "./matching.js";
 
@@ -10,12 +11,12 @@ import { unitTiles } from "./matching.js";
  * Under the names that `gaborlab export` uses, but with each tile scaled to unit length.
  * @param {Run} run
  */
-export function downloadArrays({ name, tiles, size, steps, gabors }) {
+export function downloadArrays({ name, tiles, shape, steps, gabors }) {
   const { units, views } = tiles;
   const { amplitude: _, kind, ...numbers } = gabors;
   const stacks = views.map((view) => {
-    const data = unitTiles(tiles.at(view, steps.length - 1), size);
-    return [view, { data, shape: [units, size, size] }];
+    const data = unitTiles(tiles.at(view, steps.length - 1), tiles.length);
+    return [view, { data, shape: [units, ...shape] }];
   });
   const columns = Object.entries(numbers).map(([key, values]) => [
     key,
@@ -37,11 +38,11 @@ export function downloadArrays({ name, tiles, size, steps, gabors }) {
  */
 export async function downloadTimeLapse(run, view, order, columns) {
   const { downloadGif } = await import("./animation.js");
-  const { name, tiles, size, steps, timeLabel } = run;
+  const { name, tiles, shape, steps, timeLabel } = run;
   const canvas = document.createElement("canvas");
   const captions = steps.map((step) => `${count(step)} of ${count(steps.at(-1))} ${timeLabel}`);
-  await downloadGif(`${name}-${view}.gif`, captions, (checkpoint) => {
-    paintTiles(canvas, inOrder(tiles.at(view, checkpoint), order), size, columns);
+  await downloadGif(`${name}-${view}.gif`, captions, isColour(shape), (checkpoint) => {
+    paintTiles(canvas, inOrder(tiles.at(view, checkpoint), order), shape, columns);
     return canvas;
   });
 }

@@ -48,7 +48,7 @@ export function showTiling(panel, run, chosen) {
   for (const part of ["with-fits", "coverage"]) panel.part(part).hidden = all.length === 0;
   panel.part("tiling").hidden = fits.length === 0;
   chart(panel.part("positions"), "The positions of the Gabors", (width) =>
-    positions(fits, run.size, width),
+    positions(fits, run.shape[0], width),
   );
   chart(panel.part("frequencies"), "Their orientations and frequencies", (width) =>
     frequencies(fits, width),

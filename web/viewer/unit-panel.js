@@ -1,6 +1,8 @@
 import { element, stats } from "../shared/dom.js";
-import { count, fixed, significant } from "../shared/format.js";
+import { count, fixed, percent, significant } from "../shared/format.js";
+import { colourName } from "../shared/gabor-colour.js";
 import { isLocalised, renderGabor } from "../shared/gabor-function.js";
+import { valuesIn } from "../shared/shape.js";
 import { paintTiles, tileCanvas } from "../shared/tiles.js";
 import { fitUnit } from "./fitting.js";
 import { Follower } from "./follower.js";
@@ -58,25 +60,25 @@ export class UnitPanel {
       this.#showHistory(run, tiles);
     }
     const tile = tileAt(checkpoint, unit);
-    paintTiles(panel.part("enlarged", HTMLCanvasElement), tile, run.size);
+    paintTiles(panel.part("enlarged", HTMLCanvasElement), tile, run.shape);
     panel.part("enlarged-caption").textContent = `${VIEWS[view]} ${when(run, moment)}`;
     for (const part of panel.parts("once-begun")) part.hidden = !tile.some(Boolean);
     this.#follower.follow(
       () => fitUnit(run, moment, unit),
-      (fit) => this.#describe(fit, run.size),
+      (fit) => this.#describe(fit, run.shape),
     );
   }
 
   /**
    * @param {GaborFit | null} fit
-   * @param {number} size
+   * @param {number[]} shape
    */
-  #describe(fit, size) {
+  #describe(fit, shape) {
     const panel = this.#panel;
-    const kind = fit && (isLocalised(fit, size) ? "a localised Gabor" : KINDS[fit.kind]);
+    const kind = fit && (isLocalised(fit, shape[0]) ? "a localised Gabor" : KINDS[fit.kind]);
     panel.part("kind").textContent = kind ?? "has not begun";
-    const drawn = fit ? renderGabor(fit, size) : new Float32Array(size * size);
-    paintTiles(panel.part("fitted", HTMLCanvasElement), drawn, size);
+    const drawn = fit ? renderGabor(fit, shape) : new Float32Array(valuesIn(shape));
+    paintTiles(panel.part("fitted", HTMLCanvasElement), drawn, shape);
     panel.part("parameters").replaceChildren(fit ? stats(parameters(fit)) : "");
   }
 
@@ -96,7 +98,7 @@ export class UnitPanel {
    * @param {Run} run
    * @param {Float32Array[]} tiles
    */
-  #showHistory({ steps, size }, tiles) {
+  #showHistory({ steps, shape }, tiles) {
     const differs = (/** @type {Float32Array} */ tile) =>
       tile.some((v, i) => v !== tiles.at(-1)?.[i]);
     const first = tiles.findIndex((tile) => tile.some(Boolean));
@@ -105,7 +107,7 @@ export class UnitPanel {
       Math.round(first + ((last - first) * frame) / (HISTORY_FRAMES - 1)),
     );
     const frames = [...new Set(spaced)].map((time) => {
-      const canvas = tileCanvas(tiles[time], size, "Go to step");
+      const canvas = tileCanvas(tiles[time], shape, "Go to step");
       const button = element("button", { type: "button" }, canvas, count(steps[time]));
       button.addEventListener("click", () => this.#onTravel(time));
       return button;
@@ -131,8 +133,14 @@ function measureText(name, value) {
  * @returns {[string, string][]}
  */
 function parameters(fit) {
+  /** @type {[string, string][]} */
+  const colour = [
+    ["colour", colourName(fit)],
+    ["off the grey axis", percent(fit.chroma)],
+  ];
   return [
     ["R²", fixed(fit.r2)],
+    ...(fit.chroma === undefined ? [] : colour),
     ["orientation", `${count(fit.orientation)}°`],
     ["cycles a pixel", fixed(fit.peak_frequency)],
     ["phase", `${count((fit.phase * 180) / Math.PI)}°`],
