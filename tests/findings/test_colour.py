@@ -38,7 +38,7 @@ def test_mixed_units_make_it_hold_in_part(read):
 def test_a_share_that_is_not_the_components_is_said_to_be(read):
     _, text = read("colour_im_M256", chromatic_share=0.6)
     assert "with M? In part" in text
-    assert "do not account for that number" in text
+    assert "do not account for the numbers" in text
 
 
 def test_one_size_gives_no_finding(read):

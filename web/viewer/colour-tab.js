@@ -1,9 +1,9 @@
 import { isChromatic } from "../shared/gabor-colour.js";
-import { isGabor } from "../shared/gabor-function.js";
 import { indexFrom, textFrom } from "./address.js";
 import { Menus } from "./menus.js";
 import { Panel, UnknownRun } from "./panel.js";
 import { loadJson, loadRun } from "./runs.js";
+import { sortedUnits } from "./sorting.js";
 import { Stage } from "./stage.js";
 import { UnitPanel } from "./unit-panel.js";
 
@@ -83,8 +83,8 @@ export class ColourTab {
   #showMoment() {
     const run = this.#run;
     if (!run) return;
-    const example = run.fits.findIndex((fit) => isChromatic(fit) && isGabor(fit));
-    const unit = indexFrom(this.#settings.unit, run.fits.length) ?? Math.max(0, example);
+    const example = sortedUnits(run.fits, "fit").find((unit) => isChromatic(run.fits[unit]));
+    const unit = indexFrom(this.#settings.unit, run.fits.length) ?? example ?? 0;
     const sort = this.#settings.sort ?? "colour";
     this.#unitPanel.show(run, unit, this.#stage.show({ ...this.#settings, sort }, unit));
   }
