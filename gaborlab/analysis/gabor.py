@@ -1,5 +1,6 @@
 """Least-squares Gabor fits, many tiles at once. web/shared/gabor.js is its twin."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import numpy as np
@@ -11,10 +12,13 @@ from gaborlab.analysis.gabor_fits import GaborFits
 from gaborlab.analysis.gabor_starts import STARTS, starting_points
 from gaborlab.analysis.tiles import as_stack
 from gaborlab.common.arrays import Array
+from gaborlab.common.threads import usable_cores
 
 _TRIAL_STEPS = 8
 _FINAL_STEPS = 40
-_PIXELS_AT_ONCE = 2**15
+_PIXELS_AT_ONCE = 2**16
+# More threads gain nothing, since they wait for Python's lock.
+_THREADS = 4
 # A tile that varies by less than this, against its peak, holds nothing but float32 rounding.
 _FLAT = 1e-6
 
@@ -22,9 +26,12 @@ _FLAT = 1e-6
 def fit_gabors(tiles: ArrayLike) -> GaborFits:
     """Fit one square tile, or a stack of them. Colour tiles have a last axis of 3.
 
-    >>> fits = gaborlab.fit_gabors(np.random.default_rng(0).normal(size=(64, 7, 7, 3)))
-    >>> fits.r2.shape, fits.colour.shape, fits.chroma.shape
-    ((64,), (64, 3), (64,))
+    >>> fits = gaborlab.fit_gabors(gaborlab.load_run("ica_M192_logcosh").basis)  # 192 × 16 × 16
+    >>> fits.r2.shape, fits.kind.shape
+    ((192,), (192,))
+    >>> fits = gaborlab.fit_gabors(gaborlab.load_run("colour_ica_M64").basis)  # 64 × 16 × 16 × 3
+    >>> fits.colour.shape, fits.chroma.shape
+    ((64, 3), (64,))
     """
     stack = as_stack(tiles)
     return _fit_colour(stack) if stack.ndim == 4 else _fit_grey(stack)
@@ -55,10 +62,14 @@ def _fit_grey(stack: Array) -> GaborFits:
     points = np.tile([(size - 1) / 2, (size - 1) / 2, 0, 0, 0, 0, 0, 0], (count, 1))
     r2 = np.zeros(count)
     batch = max(1, _PIXELS_AT_ONCE // size**2)
-    for first in range(0, len(varied), batch):
+
+    def fit(first: int) -> None:
         rows = varied[first : first + batch]
         points[rows], errors = _best_fits(scaled[rows].astype(np.float32))
         r2[rows] = 1 - errors / (variances[rows] * size**2)
+
+    with ThreadPoolExecutor(min(_THREADS, usable_cores())) as pool:
+        list(pool.map(fit, range(0, len(varied), batch)))
     return _described(size, r2, points, peaks)
 
 

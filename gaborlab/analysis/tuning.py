@@ -53,7 +53,7 @@ class Tuning:
 def measure_tuning(tiles: ArrayLike) -> Tuning:
     """Probe one square receptive field, or a stack of them, with gratings of its own colour.
 
-    >>> tuning = measure_tuning(load_run("ica_M192_logcosh").filters)
+    >>> tuning = gaborlab.measure_tuning(gaborlab.load_run("ica_M192_logcosh").filters)
     >>> tuning.curves.shape, tuning.half_width.shape
     ((192, 36), (192,))
     """

@@ -138,9 +138,10 @@ def _median_r2_over_time(
 ) -> Floats:
     medians = np.full(len(directions), np.nan)
     times = np.linspace(0, len(directions) - 1, _FITTED_CHECKPOINTS).round().astype(int)
-    for time in np.unique(times)[:-1]:
-        begun = directions[time, directions[time].any(axis=1)]
-        medians[time] = median(_r2(space.basis_functions(begun), shape))
+    if len(early := np.unique(times)[:-1]):
+        # In one call, so that the fit's threads have enough to share.
+        r2 = _r2(np.concatenate([space.basis_functions(directions[t]) for t in early]), shape)
+        medians[early] = [median(each) for each in r2.reshape(len(early), -1)]
     medians[-1] = final
     return medians
 
