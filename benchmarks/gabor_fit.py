@@ -23,7 +23,7 @@ import fs from "node:fs";
 import { fitGabor } from "./web/shared/gabor.js";
 const tiles = JSON.parse(fs.readFileSync(0, "utf8"));
 const began = performance.now();
-const r2 = tiles.map((rows) => fitGabor(rows.flat(), rows.length).r2);
+const r2 = tiles.map((rows) => fitGabor(rows.flat(), [rows.length, rows.length]).r2);
 console.log(JSON.stringify([(performance.now() - began) / 1000, r2]));
 """
 

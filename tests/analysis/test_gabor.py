@@ -111,9 +111,9 @@ def test_what_is_not_tiles_is_refused(tiles, cause):
 FIT = """
 import { fitGabor, isGabor, isLocalised, renderGabor } from "./web/shared/gabor.js";
 console.log(JSON.stringify(given.map((rows) => {
-  const [fit, size] = [fitGabor(rows.flat(), rows.length), rows.length];
+  const [fit, size] = [fitGabor(rows.flat(), [rows.length, rows.length]), rows.length];
   const flags = { is_gabor: isGabor(fit), is_localised: isLocalised(fit, size) };
-  return { ...fit, ...flags, drawn: [...renderGabor(fit, size)] };
+  return { ...fit, ...flags, drawn: [...renderGabor(fit, [size, size])] };
 })));
 """
 

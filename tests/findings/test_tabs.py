@@ -96,7 +96,7 @@ def test_runs_that_are_left_out_are_named(records, text_of):
     ica = next(run for run in records if run.name == "ica_M192_logcosh")
     small = replace(ica, name="small patches", knobs=ica.knobs | {"patch_size": 8})
     own_rule = replace(ica, name="own", method="my-rule", knobs={})
-    study = Study([*records, small, own_rule], load_run)
+    study = Study([*(run for run in records if not run.knobs["colour"]), small, own_rule], load_run)
     assert "left out too: small patches." in text_of(study, "results/findings.html", findings=[])
     assert own_rule not in study.records
 

@@ -129,7 +129,9 @@ class Results:
         return cells.reshape(-1, cell, cell)[:count, :size, :size]
 
     def assert_draws(self, stored, canvas=None, tolerance=1.0):
-        peaks = np.abs(stored).max(axis=(1, 2), keepdims=True)
+        """Of colour tiles, it checks the red."""
+        peaks = np.abs(stored).reshape(len(stored), -1).max(axis=1)[:, None, None]
+        stored = stored[..., 0] if stored.ndim == 4 else stored
         expected = 127.5 + 127.5 * stored / np.where(peaks > 0, peaks, np.nan)
         drawn = self.tiles(len(stored), stored.shape[1], canvas)
         np.testing.assert_allclose(drawn, expected, atol=tolerance)

@@ -82,7 +82,7 @@ def test_a_run_with_a_knob_of_a_later_release_is_refused(own, own_site, tmp_path
 
 
 def test_a_data_set_that_no_page_shows_is_not_fetched(own, published_site, tmp_path, monkeypatch):
-    monkeypatch.setitem(sources.DATA_SETS, "olshausen", lambda: pytest.fail("It was loaded."))
+    monkeypatch.setitem(sources.DATA_SETS, "olshausen", lambda _: pytest.fail("It was loaded."))
     site = build_site(own.runs / "sound", tmp_path, assets=published_site.parent / "assets")
     assert "published runs" not in (site / "02-live/index.html").read_text()
 
@@ -152,7 +152,7 @@ def test_images_that_have_changed_are_not_passed_off(own, tmp_path, build_pages)
 
 
 def test_without_the_data_set_the_samples_go_by_their_own_name(monkeypatch, build_pages, visit):
-    def missing():
+    def missing(colour):
         raise MissingData("Put IMAGES.mat in the data folder.")
 
     monkeypatch.setitem(sources.DATA_SETS, "olshausen", missing)
