@@ -14,6 +14,8 @@ from gaborlab.common.random import Stream, random_directions
 
 Tensor: TypeAlias = Any
 
+_HEBBIAN_ROUNDS = 6
+
 
 def compiled(function: Callable[..., Any]) -> Callable[..., Any]:
     return cast(Callable[..., Any], torch.compile(function, dynamic=False))
@@ -86,7 +88,9 @@ def hebbian(knobs: Any, z: Tensor, w: Tensor, kind: Any) -> Rival:
     def step() -> None:
         batch = z[draw(len(z))]
         moved = w + 64 * knobs.rate / len(batch) * _sum(cube(w.to(kind) @ batch.T), batch)
-        w.copy_(_polar(moved / 1.1, 6))
+        # One extreme patch can stretch a unit many times over, and the rounds would then diverge.
+        bound = (moved @ moved.T).abs().sum(1).max()
+        w.copy_(_polar(moved * (2 / bound).sqrt(), _HEBBIAN_ROUNDS))
 
     return Rival(step, [w, time], 20)
 

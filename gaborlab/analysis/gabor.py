@@ -12,13 +12,11 @@ from gaborlab.analysis.gabor_fits import GaborFits
 from gaborlab.analysis.gabor_starts import STARTS, starting_points
 from gaborlab.analysis.tiles import as_stack
 from gaborlab.common.arrays import Array
-from gaborlab.common.threads import usable_cores
+from gaborlab.common.threads import threads_for_short_calls
 
 _TRIAL_STEPS = 8
 _FINAL_STEPS = 40
 _PIXELS_AT_ONCE = 2**16
-# More threads gain nothing, since they wait for Python's lock.
-_THREADS = 4
 # A tile that varies by less than this, against its peak, holds nothing but float32 rounding.
 _FLAT = 1e-6
 
@@ -68,7 +66,7 @@ def _fit_grey(stack: Array) -> GaborFits:
         points[rows], errors = _best_fits(scaled[rows].astype(np.float32))
         r2[rows] = 1 - errors / (variances[rows] * size**2)
 
-    with ThreadPoolExecutor(min(_THREADS, usable_cores())) as pool:
+    with ThreadPoolExecutor(threads_for_short_calls()) as pool:
         list(pool.map(fit, range(0, len(varied), batch)))
     return _described(size, r2, points, peaks)
 

@@ -1,13 +1,14 @@
 """The distribution of the samples along each unit."""
 
 import math
-from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
 from gaborlab.analysis.summary import median
 from gaborlab.common.arrays import Array, Floats
 from gaborlab.common.random import Stream, normals
+from gaborlab.common.threads import single_threaded_products, threads_for_short_calls
 from gaborlab.common.vectors import unit_rows
 from wgsl import Objective
 
@@ -17,7 +18,7 @@ TAIL = 3
 """Where the tails begin, in standard deviations."""
 GAUSSIAN_TAIL_MASS = math.erfc(TAIL / math.sqrt(2))
 
-_PROJECTIONS_AT_ONCE = 2**23
+_PROJECTIONS_AT_ONCE = 2**22
 _RANDOM_DIRECTIONS = 64
 
 
@@ -32,11 +33,12 @@ def projection_measures(
     variance, kurtosis, expected, tail_mass = np.full((4, count), np.nan)
     histograms = np.zeros((count, bins), np.int64)
     evaluate = None if contrast is None else contrast.evaluator(np, 0)
-    for unit, projection in _projections(filters, samples):
+
+    def measure(unit: int, projection: Array) -> None:
         centred = projection - projection.mean()
         variance[unit] = np.square(centred).mean()
         if not variance[unit] > 0:
-            continue
+            return
         standard = centred / math.sqrt(variance[unit])
         squares = np.square(standard)
         kurtosis[unit] = np.square(squares).mean() - 3
@@ -45,6 +47,14 @@ def projection_measures(
                 expected[unit] = evaluate(projection)[0].mean(dtype=np.float64)
             tail_mass[unit] = np.count_nonzero(squares > TAIL**2) / len(squares)
             histograms[unit] = _histogram(standard)
+
+    def measure_batch(units: Array) -> None:
+        for unit, projection in zip(units, filters[units] @ samples.T, strict=True):
+            measure(unit, projection)
+
+    begun, size = np.flatnonzero(filters.any(axis=1)), max(1, _PROJECTIONS_AT_ONCE // len(samples))
+    with single_threaded_products(), ThreadPoolExecutor(threads_for_short_calls()) as pool:
+        list(pool.map(measure_batch, np.split(begun, range(size, len(begun), size))))
     measures = {"variance": variance, "kurtosis": kurtosis}
     if contrast is not None:
         measures |= {
@@ -67,14 +77,6 @@ def gaussian_expectation(contrast: Objective) -> float:
     density = np.exp(-u * u / 2)
     with np.errstate(invalid="ignore"):
         return float((contrast.evaluator(np, 0)(u)[0] * density).sum() / density.sum())
-
-
-def _projections(filters: Floats, samples: Floats) -> Iterator[tuple[int, Array]]:
-    begun = np.flatnonzero(filters.any(axis=1))
-    batch = max(1, _PROJECTIONS_AT_ONCE // len(samples))
-    for first in range(0, len(begun), batch):
-        units = begun[first : first + batch]
-        yield from zip(units, filters[units] @ samples.T, strict=True)
 
 
 def _histogram(values: Array) -> Array:

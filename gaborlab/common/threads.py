@@ -12,6 +12,11 @@ def usable_cores() -> int:
     return len(affinity(0)) if affinity else os.cpu_count() or 1
 
 
+def threads_for_short_calls() -> int:
+    """Threads that each make many short NumPy calls queue for the interpreter, past a few."""
+    return min(usable_cores(), 4)
+
+
 def single_threaded_products() -> AbstractContextManager[object]:
     """BLAS rounds differently on more threads, and a run would amplify the difference."""
     limit: AbstractContextManager[object] = _controller().limit(limits=1)

@@ -150,7 +150,7 @@ def test_a_dask_workers_threads_share_one_blas_limit_and_one_gpu(tmp_path):
 
 def test_failed_and_diverged_runs_do_not_stop_the_others_and_compact_ones_count(tmp_path):
     # Eight-pixel tiles repeat, so no patch has more than 64 independent directions.
-    tiles = np.tile(np.random.default_rng(0).random((8, 8)), (8, 8))
+    tiles = np.tile(np.random.default_rng(0).random((8, 8)), (8, 9))
     np.save(tmp_path / "tiles.npy", tiles)
     (tmp_path / "b.toml").write_text("""
         keep = "compact"

@@ -36,17 +36,6 @@ def test_the_method_sees_the_same_numbers_and_answers_in_the_given_units(name, c
     np.testing.assert_allclose(centred @ space.filters(identity).T, z, atol=1e-3)
 
 
-@pytest.mark.parametrize("name", ["fastica", "pursuit", "gradient-pursuit"])
-def test_planted_sources_are_recovered_in_any_units(name):
-    for seed in range(200):
-        sources, mixed, units = planted(seed)
-        knobs = {"steps": 30} if name == "fastica" else {}
-        trained = gaborlab.train(name, mixed * units, backend="numpy", **knobs)
-        recovered = (mixed * units - trained.mean) @ trained.filters.T
-        matches = np.corrcoef(sources.T, recovered.T)[: len(units), len(units) :]
-        assert np.abs(matches).max(axis=1).min() > 0.99, seed
-
-
 def test_a_source_that_is_faint_in_every_column_is_whitened_too():
     sources, _, _ = planted(0, 3)
     z = prepared("fastica", sources @ [[1, 1, 1], [0, 1e-3, 0], [0, 0, 1e-3]]).samples

@@ -52,7 +52,7 @@ def in_javascript(jobs):
 
 
 def in_wgpu(jobs):
-    from wgsl.plans.executor import open_device
+    from gaborlab.backends.webgpu.device import open_device
 
     device = open_device()
     tables = []
