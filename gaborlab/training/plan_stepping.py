@@ -39,7 +39,11 @@ class PlanStepper(Stepper):
         self._snapshots: dict[int, Snapshot] = {}
         self._views: dict[int, Future[View]] = {}
         self._host = open_backend("numpy", threads=1)
-        self._measurers = ThreadPoolExecutor(max(1, self._threads - 1))
+        # Many short calls on many threads would keep the one that feeds the GPU waiting.
+        spare = max(1, self._threads - 1)
+        self._measurers = ThreadPoolExecutor(
+            min(spare, 2) if method.has_many_small_products else spare
+        )
         self.hardware = open_device().adapter_info["device"]
         self.stops_by_itself = method.share_done(method.start(data, starts)) is not None
 
