@@ -31,7 +31,8 @@ def main(folder: Path) -> None:
     groups = read_groups(None)
     featured = (record for group in groups for record in group.featured if "dims" in record.knobs)
     # A move costs a product of the units with the principal axes.
-    costliest = max(featured, key=lambda run: (run.metrics["units"] or 0) * run.knobs["dims"])
+    sliding = (record for record in featured if record.keep == "compact")
+    costliest = max(sliding, key=lambda run: (run.metrics["units"] or 0) * run.knobs["dims"])
     print("| run | tiles | first visit, MB (goal 1.5) | slider move, ms | slowest (goal 16) |")
     print("|---|---|---|---|---|")
     with visiting(folder) as (browser, url):
