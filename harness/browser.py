@@ -15,6 +15,10 @@ from playwright.sync_api import Browser, Playwright, sync_playwright
 
 from site_builder.serve import HOST, Server
 
+_REAL_GPU = [
+    *("--enable-features=Vulkan", "--use-angle=vulkan", "--disable-vulkan-surface"),
+    *("--ignore-gpu-blocklist", "--enable-gpu"),
+]
 _OFFLINE = [
     "--disable-background-networking",
     "--disable-component-update",
@@ -37,9 +41,9 @@ def serving(folder: Path) -> Iterator[str]:
             server.shutdown()
 
 
-def launch(playwright: Playwright, webgpu: bool = False) -> Browser:
+def launch(playwright: Playwright, webgpu: bool = False, real_gpu: bool = False) -> Browser:
     """A browser that can reach nothing but loopback."""
-    flags = _OFFLINE + ["--enable-unsafe-webgpu"] * webgpu
+    flags = _OFFLINE + ["--enable-unsafe-webgpu"] * webgpu + _REAL_GPU * real_gpu
     return playwright.chromium.launch(executable_path=_chromium(playwright), args=flags)
 
 
