@@ -6,11 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from gaborlab.backends import Snapshot, open_backend
+from gaborlab.backends import Snapshot, Unsupported, open_backend
 from gaborlab.backends.webgpu import executor
 from gaborlab.backends.webgpu.device import open_device
 from gaborlab.common.arrays import Array
 from gaborlab.common.threads import usable_cores
+from gaborlab.common.vectors import row_lengths
 from gaborlab.methods.base import Method, Summary, View
 from gaborlab.training.stepping import Report, Stepper
 from wgsl import compile_objective
@@ -58,6 +59,8 @@ class PlanStepper(Stepper):
     def reports(self, time: int) -> list[Report]:
         self.advance(self._time, time)
         seen = self._run.snapshot()
+        if seen.diverged and not self.stops_by_itself and _are_only_short(seen.units):
+            raise Unsupported(f"step {seen.step:,} is too violent for its orthonormalising")
         self._snapshots[seen.step] = seen
         # Every checkpoint of such a run is kept, so it may be measured while the GPU goes on.
         if not (self.stops_by_itself or seen.diverged):
@@ -86,3 +89,9 @@ class PlanStepper(Stepper):
 
     def _state_at(self, time: int) -> Any:
         return self._method.resume(self._data, self._snapshots[time])
+
+
+def _are_only_short(units: Array) -> bool:
+    """Then nothing overflowed: a plan's fixed number of Newton–Schulz steps was too few."""
+    lengths = row_lengths(units)
+    return bool(((lengths > 0) & (lengths < 1.01)).all())

@@ -67,6 +67,17 @@ def test_a_named_backend_refuses_what_it_cannot_do(z, name, knobs, cause):
         train_on(configure(name, knobs, 6), z, "webgpu")
 
 
+def test_a_step_beyond_the_plans_orthonormalising_is_not_called_divergence(
+    has_gpus, z, monkeypatch
+):
+    monkeypatch.setattr(choice, "_estimates", lambda *_: {"webgpu": 1, "numpy": 2})
+    method = configure("hebbian", {"contrast": "u^6", "batch": 2, "rate": 1, "steps": 60}, 6)
+    with pytest.raises(Refusal, match="too violent for its orthonormalising"):
+        train_on(method, z, "webgpu")
+    trained = train_on(method, z, "auto")
+    assert (trained.backend, trained.diverged_at) == ("numpy", None)
+
+
 def test_a_knob_that_the_plan_does_not_read_is_neither_offered_nor_ignored(z):
     @dataclass(frozen=True, kw_only=True)
     class Damped(METHODS["hebbian"]):
