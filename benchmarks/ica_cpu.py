@@ -113,7 +113,9 @@ def infomax(patches: Floats) -> None:
 
     def ours(epochs: int) -> Floats:
         knobs = {"anneal": True, "batch": 2000, "rate": 0.5, "steps": epochs * PATCHES // 2000}
-        filters = train_on(configure("infomax", knobs, INFOMAX_DIMS), z).filters
+        filters = train_on(
+            configure("infomax", knobs | {"extended": False}, INFOMAX_DIMS), z
+        ).filters
         assert filters is not None
         return np.asarray(filters[-1])
 

@@ -123,8 +123,11 @@ def defaults_for_samples(kind: type[Method[Any]], samples: Floats) -> dict[str, 
     """The knobs whose defaults follow from an array of samples."""
     if not issubclass(kind, PcaMethod):
         return {}
-    # The faintest components of pictures are noise. Those of a mixture may hold a source.
-    for_pictures = {"dims": min(kind.dims, samples.shape[1]), "floor": kind.floor}
+    # Pictures have only sparse sources, and their faintest components are noise. Not so a mixture.
+    for_pictures = {
+        name: getattr(kind, name) for name in ("floor", "extended") if hasattr(kind, name)
+    }
+    for_pictures["dims"] = min(kind.dims, samples.shape[1])
     return {"patches": len(samples), **(for_pictures if are_patches(samples) else {})}
 
 

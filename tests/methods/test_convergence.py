@@ -99,3 +99,10 @@ def test_a_run_that_leaves_a_mixture_has_not(method, sources, knobs):
         trained = gaborlab.train(method, sources @ MIXING, **knobs)
     assert trained.converged is False
     assert worst_recovery(trained, sources @ MIXING, sources) < 0.99
+
+
+@pytest.mark.filterwarnings("ignore:.*converged")
+def test_patches_get_plain_infomax_and_other_samples_the_extended_one():
+    patches = gaborlab.sample_patches("samples", 2000, size=6)
+    runs = [gaborlab.train("infomax", rows, steps=2) for rows in (patches, SPARSE)]
+    assert [run.record.knobs["extended"] for run in runs] == [False, True]
