@@ -1,5 +1,7 @@
 """The `gaborlab` command."""
 
+import atexit
+import gc
 import io
 import logging
 import sys
@@ -38,6 +40,8 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         # Piped output on Windows has a code page that lacks Greek.
         sys.stdout.reconfigure(errors="backslashreplace")
+    # Python would search every object for garbage on its way out, for a tenth of a short command.
+    atexit.register(gc.freeze)
     notes = logging.getLogger("gaborlab")
     notes.setLevel(logging.INFO)
     notes.addHandler(logging.StreamHandler())

@@ -1,6 +1,8 @@
 """The three data sets that have names."""
 
+import hashlib
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -8,7 +10,7 @@ import numpy as np
 from gaborlab.common.arrays import Array
 from gaborlab.common.refusal import Refusal
 from gaborlab.data.array_files import read_variables
-from gaborlab.data.download import Publication, obtain
+from gaborlab.data.download import Publication, cache_folder, obtain
 from gaborlab.data.grey import TO_GREY, grey_bytes
 from gaborlab.data.image_set import ImageSet
 from gaborlab.data.reading import reading
@@ -21,6 +23,21 @@ SAMPLE_FILES = (
 
 
 def _read_olshausen(path: Path) -> Array:
+    """SciPy takes a tenth of a short run to load and decode it, so the result is kept."""
+    with reading(path, "a MATLAB file"):
+        content = hashlib.sha256(path.read_bytes()).hexdigest()
+    kept = cache_folder() / "olshausen-decoded.npz"
+    # A copy that is missing, of another file, or fails its checksum is simply made again.
+    with suppress(Exception), kept.open("rb") as file:
+        return np.load(file)[content]
+    images = _decode_olshausen(path)
+    with suppress(OSError):
+        kept.parent.mkdir(parents=True, exist_ok=True)
+        np.savez(kept, **{content: images})
+    return images
+
+
+def _decode_olshausen(path: Path) -> Array:
     """No checksum of the published file is known, so its content is checked."""
     images = read_variables(path, ".mat").get("IMAGES")
     if images is None or images.shape != (512, 512, 10) or not np.isfinite(images).all():

@@ -11,8 +11,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from tqdm import tqdm
-
 from gaborlab.common.arrays import Array
 from gaborlab.common.refusal import Refusal
 
@@ -38,6 +36,10 @@ class Publication:
 def data_folder() -> Path:
     if folder := os.environ.get("GABORLAB_DATA"):
         return Path(folder).expanduser()
+    return cache_folder()
+
+
+def cache_folder() -> Path:
     import platformdirs
 
     return platformdirs.user_cache_path("gaborlab")
@@ -88,6 +90,7 @@ def _download(publication: Publication, path: Path) -> Array:
 
 def _retrieve(publication: Publication, folder: Path) -> Path:
     import requests
+    from tqdm import tqdm
 
     try:
         _await_answer(publication.url)

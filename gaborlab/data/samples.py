@@ -4,7 +4,6 @@ import sys
 from pathlib import Path
 
 import numpy as np
-from numpy.lib.recfunctions import structured_to_unstructured
 
 from gaborlab.common.arrays import Array, Floats
 from gaborlab.common.refusal import Refusal
@@ -70,6 +69,8 @@ def as_numbers(data: Array, name: str = "The array") -> Floats:
     except ValueError:
         raise Refusal(f"{name} has rows that differ in length.") from None
     if array.dtype.names:
+        from numpy.lib.recfunctions import structured_to_unstructured
+
         array = structured_to_unstructured(array)
     if array.dtype == object:
         if hasattr(data, "isna"):

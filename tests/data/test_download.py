@@ -54,7 +54,14 @@ def bodies():
 
 
 @pytest.fixture
-def publish_at(monkeypatch, tmp_path, bodies):
+def cache(monkeypatch, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("cache")
+    monkeypatch.setattr(data_sets, "cache_folder", lambda: folder)
+    return folder
+
+
+@pytest.fixture
+def publish_at(monkeypatch, tmp_path, bodies, cache):
     def publish(port):
         url = f"http://127.0.0.1:{port}/file"
         digest = hashlib.sha256(bodies["cifar10"]).hexdigest()
@@ -181,3 +188,22 @@ def test_a_bad_file_in_the_data_folder_is_refused_and_kept(server, tmp_path, nam
     with pytest.raises(Refusal, match=f"{path} is a web page"):
         load_images(name)
     assert path.read_bytes() == PAGE
+
+
+def test_the_decoded_copy_is_used_only_while_it_is_whole_and_of_that_file(
+    monkeypatch, tmp_path, cache
+):
+    def level():
+        return set(np.unique(load_images("olshausen").pixels))
+
+    monkeypatch.setenv("GABORLAB_DATA", str(tmp_path))
+    for value in (1, 2):
+        savemat(tmp_path / "IMAGES.mat", {"IMAGES": np.full((512, 512, 10), value, np.uint8)})
+        assert level() == {value}
+    (copy,) = cache.iterdir()
+    whole = copy.read_bytes()
+    for damaged in (b"", whole[:9999], whole[:9999] + bytes(8) + whole[10_007:]):
+        copy.write_bytes(damaged)
+        assert level() == {2}
+    monkeypatch.delattr(data_sets, "_decode_olshausen")
+    assert level() == {2}
