@@ -55,7 +55,7 @@ def main() -> None:
         published = [load_run(folder) for folder in run_folders(PUBLISHED)]
         full = full_run(scratch / "full")
         cases: dict[str, tuple[str | Path, ...]] = {
-            "published (goals 30 and 3)": (),
+            "published": (),
             "150 copies of them": ("--runs", copies(published, 150, scratch / "150")),
             "1,500 copies": ("--runs", copies(published, 1500, scratch / "1500")),
             f"{FULL_RUNS} full runs": ("--runs", copies([full], FULL_RUNS, scratch / "ten")),

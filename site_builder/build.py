@@ -8,6 +8,7 @@ from pathlib import Path
 
 from gaborlab.common.refusal import Refusal
 from site_builder.fingerprint import digests, fingerprint
+from site_builder.inputs import inputs_of
 from site_builder.output import open_output
 from site_builder.paths import ASSETS
 from site_builder.site import Site
@@ -40,13 +41,16 @@ def build_site(
         own_runs = None if runs is None else Path(runs)
         # Every script, worker and runtime file has its content in its address, by this one name.
         asset_folder = f"assets/{fingerprint(digests(assets))}"
-        _copy_assets(assets, output.draft / asset_folder)
         site = Site(
             output.draft, own_runs, bundle_olshausen, assets, asset_folder, output.last_built
         )
+        inputs = inputs_of(site, *pages)
+        if output.is_made_of(inputs) and all(map(site.lacks, output.lacked)):
+            return Path(out)
+        _copy_assets(assets, output.draft / asset_folder)
         for page in pages:
             import_module(f"site_builder.pages.{page}").build(site)
-        output.publish()
+        output.publish(inputs, site.lacking)
     return Path(out)
 
 

@@ -7,6 +7,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from filelock import FileLock, Timeout
 
@@ -26,13 +27,24 @@ class Output:
         """Where the new site is built: inside the folder, so that publishing it only renames."""
         return self.folder / _STATE / "draft"
 
+    def is_made_of(self, inputs: str) -> bool:
+        """Whether the last build had these inputs, and all its files are as it left them."""
+        return self._manifest.get("inputs") == inputs and all(
+            self._holds(name, versions) for name, versions in self._files.items()
+        )
+
+    @property
+    def lacked(self) -> list[str]:
+        """The data sets that the last build went without."""
+        return list(self._manifest["lacked"])
+
     def last_built(self, name: str) -> bytes | None:
         """A file of the last build, if it is still as that build left it."""
-        is_intact = self._holds(name, self._manifest.get(name, []))
+        is_intact = self._holds(name, self._files.get(name, []))
         return (self.folder / name).read_bytes() if is_intact else None
 
-    def publish(self) -> None:
-        old = self._manifest
+    def publish(self, inputs: str, lacked: list[str]) -> None:
+        old = self._files
         new = {name: [content] for name, content in digests(self.draft).items()}
         ours = {name: old.get(name, []) + new.get(name, []) for name in old | new}
         for name in new:
@@ -50,7 +62,7 @@ class Output:
                 with suppress(OSError):
                     for parent in Path(name).parents[:-1]:
                         (self.folder / parent).rmdir()
-        self._record(new)
+        self._record(new, inputs=inputs, lacked=lacked)
 
     def _require_room(self, name: str, versions: list[str]) -> None:
         target = self.folder / name
@@ -69,17 +81,20 @@ class Output:
         return path.is_file() and not path.is_symlink() and digest(path.read_bytes()) in versions
 
     @cached_property
-    def _manifest(self) -> dict[str, list[str]]:
-        """The digests that each of our files may have."""
+    def _manifest(self) -> dict[str, Any]:
         try:
-            manifest = json.loads((self.folder / _STATE / "manifest.json").read_bytes())
+            return dict(json.loads((self.folder / _STATE / "manifest.json").read_bytes()))
         except (FileNotFoundError, ValueError):
-            return {}
-        return dict(manifest["files"])
+            return {"files": {}}
 
-    def _record(self, files: dict[str, list[str]]) -> None:
+    @cached_property
+    def _files(self) -> dict[str, list[str]]:
+        """The digests that each of our files may have."""
+        return dict(self._manifest["files"])
+
+    def _record(self, files: dict[str, list[str]], **origin: object) -> None:
         written = self.draft / "manifest.json"
-        written.write_text(json.dumps({"format": _FORMAT, "files": files}))
+        written.write_text(json.dumps({"format": _FORMAT, "files": files, **origin}))
         written.replace(self.folder / _STATE / written.name)
 
 

@@ -33,6 +33,10 @@ class Site:
     _images: dict[str, ImageSet] = field(default_factory=dict)
 
     @cached_property
+    def code(self) -> str:
+        return own_code()
+
+    @cached_property
     def templates(self) -> Environment:
         def data_file(value: object) -> str:
             """For what the results page fetches only when it is needed."""
@@ -57,6 +61,14 @@ class Site:
             self._images[name] = load_or_samples(name)
         return self._images[name]
 
+    def lacks(self, name: str) -> bool:
+        return self.images(name).name != name
+
+    @property
+    def lacking(self) -> list[str]:
+        """The data sets that were asked for, and could not be had."""
+        return list(filter(self.lacks, self._images))
+
     def write(self, path: str, content: str | bytes) -> None:
         target = self.folder / path
         target.parent.mkdir(parents=True, exist_ok=True)
@@ -78,7 +90,7 @@ class Site:
 
         It is named for `inputs`, which are plain values, and for all of gaborlab's own code.
         """
-        name = fingerprint(own_code(), *inputs) + suffix
+        name = fingerprint(self.code, *inputs) + suffix
         path = f"{folder}/{name}"
         if not (self.folder / path).exists():
             self.write(path, self.last_built(path) or make())

@@ -82,7 +82,10 @@ def _samples(colour: bool) -> ImageSet:
 
 
 def _from_bytes(name: str, stacks: Iterable[Array], colour: bool) -> ImageSet:
-    levels = (s.astype(np.float32, order="C") / 255 if colour else grey_bytes(s) for s in stacks)
+    levels = (
+        np.divide(stack, 255, dtype=np.float32, order="C") if colour else grey_bytes(stack)
+        for stack in stacks
+    )
     images = [image for stack in levels for image in stack]
     return ImageSet(name, images, preprocessing=() if colour else (TO_GREY,))
 

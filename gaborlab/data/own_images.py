@@ -24,7 +24,7 @@ _DECODERS = 4
 
 
 def images_at(path: Path, name: str, colour: bool) -> ImageSet:
-    files, others = _files_in(path) if path.is_dir() else ([path], [])
+    files, others = files_at(path)
     notes = []
     if others:
         print(f"{path}: left out {_some(others)}.", file=sys.stderr)
@@ -64,17 +64,19 @@ def _unmasked(data: Array, origin: str) -> Array:
     return array.data
 
 
-def _files_in(folder: Path) -> tuple[list[Path], list[Path]]:
+def files_at(path: Path) -> tuple[list[Path], list[Path]]:
     """The files to read, and the entries that are left out.
 
     It reads pictures; failing those, arrays; failing those, the same from subfolders, which come
     last because they often hold thumbnails, or a site built from these pictures.
     """
+    if not path.is_dir():
+        return [path], []
     for pattern in ("*", "**/*"):
         entries = [
             entry
-            for entry in folder.glob(pattern)
-            if not any(p.startswith(".") or p in _LITTER for p in entry.relative_to(folder).parts)
+            for entry in path.glob(pattern)
+            if not any(p.startswith(".") or p in _LITTER for p in entry.relative_to(path).parts)
             and (pattern == "*" or not entry.is_dir())
         ]
         # Systems spell accents differently, and the order decides which patches a seed draws.
@@ -85,7 +87,7 @@ def _files_in(folder: Path) -> tuple[list[Path], list[Path]]:
                 return files, sorted(set(entries) - set(files))
     only = f", only {_some(entries)}" if entries else ""
     raise Refusal(
-        f"{folder} holds no images that can be read{only}.\n"
+        f"{path} holds no images that can be read{only}.\n"
         f"The formats are {' '.join(PICTURE_SUFFIXES + ARRAY_SUFFIXES)}"
     )
 

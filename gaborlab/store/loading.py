@@ -2,6 +2,7 @@
 
 import difflib
 import os
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -10,7 +11,12 @@ from gaborlab.analysis.summary import json_number, kind_summary
 from gaborlab.common.refusal import Refusal
 from gaborlab.methods import Method
 from gaborlab.store.record import Record
-from gaborlab.store.record_file import RECORD_FILE, read_checked_tensors, read_record_file
+from gaborlab.store.record_file import (
+    RECORD_FILE,
+    RecordFile,
+    read_checked_tensors,
+    read_record_file,
+)
 from gaborlab.store.run import Run
 from gaborlab.store.tensors import read_tensors
 
@@ -30,29 +36,33 @@ def load_run(run: str | Path, rule: type[Method[Any]] | None = None) -> Run:
     file = read_record_file(_folder_of(run))
     if rule and rule.name != file.record.method:
         raise Refusal(f"{run} is a run of {file.record.method}, not of {rule.name}.")
+    loaded = as_stored(file)
+    return replace(loaded, record=up_to_date(file.record, lambda: loaded), rule=rule)
+
+
+def read_record(folder: str | Path) -> Record:
+    file = read_record_file(Path(folder))
+    return up_to_date(file.record, lambda: as_stored(file))
+
+
+def as_stored(file: RecordFile) -> Run:
     record, loaded = file.record, read_tensors(file.record, read_checked_tensors(file))
     checkpoints = {"metrics": 0, "final": 1}.get(record.keep, len(record.steps))
     if checkpoints != (0 if loaded.unit_track is None else len(loaded.unit_track)):
         raise Refusal(
             f"{file.tensors.parent} is damaged: its record does not describe its tensors."
         )
-    return replace(loaded, record=record if _is_current(record) else _with_kinds(loaded), rule=rule)
+    return loaded
 
 
-def read_record(folder: str | Path) -> Record:
-    record = read_record_file(Path(folder)).record
-    return record if _is_current(record) else load_run(Path(folder).absolute()).record
-
-
-def _is_current(record: Record) -> bool:
+def up_to_date(record: Record, load: Callable[[], Run]) -> Record:
     """A record from before there were kinds of unit counts every good fit as a Gabor."""
-    return "gabor_share" not in record.metrics or "blob_share" in record.metrics
-
-
-def _with_kinds(run: Run) -> Record:
+    if "gabor_share" not in record.metrics or "blob_share" in record.metrics:
+        return record
+    run = load()
     counted = kind_summary(run.gabors, run.per_unit["cluster"])
     metrics = {name: json_number(value) for name, value in counted.items()}
-    return replace(run.record, metrics=run.record.metrics | metrics)
+    return replace(record, metrics=record.metrics | metrics)
 
 
 def is_run(folder: str | Path) -> bool:

@@ -8,7 +8,7 @@ import numpy as np
 from markupsafe import Markup
 
 from gaborlab.analysis.gabor_fits import GABOR_R2
-from gaborlab.store import Record, Run
+from gaborlab.store import Record
 from site_builder.findings import wording
 from site_builder.findings.answers import topics
 from site_builder.findings.closer_to_theory import closer_to_theory
@@ -49,8 +49,8 @@ def conclusion_tabs(site: Site, groups: Sequence[MethodGroup]) -> list[Tab]:
     if questions:
         content = render_tab(site, study, "results/questions.html", questions=questions)
         tabs.append(Tab("questions", "Open questions", content))
-    shown = [group.shown_run for group in groups if _can_be_probed(group, study)]
-    if facts := cortex([_compared(site, run) for run in shown]):
+    shown = [group for group in groups if _can_be_probed(group, study)]
+    if facts := cortex([_compared(site, group) for group in shown]):
         tabs.append(
             Tab("cortex", "Cortex", render_tab(site, study, "results/cortex.html", **facts))
         )
@@ -63,18 +63,20 @@ def _can_be_probed(group: MethodGroup, study: Study) -> bool:
     return has_tiles(group.shown) and group.shown in study.records and not is_colour(group.shown)
 
 
-def _compared(site: Site, run: Run) -> Comparison:
+def _compared(site: Site, group: MethodGroup) -> Comparison:
     """Probing is slow, so what it finds is kept with the site for the next build."""
 
     def probed() -> bytes:
-        fields, values = probe(run)
+        fields, values = probe(group.shown_run)
         tiles = evenly_spaced(fields, 16)
         return json_bytes({name: numbers(v) for name, v in (values | {"tiles": tiles}).items()})
 
-    name = site.write_cached(FOLDER, ".json", probed, "cortex", repr(run.record))
+    name = site.write_cached(
+        FOLDER, ".json", probed, "cortex", group.shown, group.tensors_of(group.shown)
+    )
     values = json.loads((site.folder / FOLDER / name).read_bytes())
     picture = site.write_named(FOLDER, ".png", tiles_png(np.array(values.pop("tiles"))))
-    return Comparison(run.record, {name: np.array(v) for name, v in values.items()}, picture)
+    return Comparison(group.shown, {name: np.array(v) for name, v in values.items()}, picture)
 
 
 def render_tab(site: Site, study: Study, template: str, **context: Any) -> Markup:

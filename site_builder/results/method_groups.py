@@ -8,9 +8,12 @@ from itertools import chain
 from pathlib import Path
 from urllib.parse import quote
 
+from gaborlab.analysis.gabor_fits import GaborFits
 from gaborlab.methods import METHODS
 from gaborlab.methods.knobs import Knob, knobs_of
-from gaborlab.store import PUBLISHED, Record, Run, find_runs, load_run, read_record
+from gaborlab.store import PUBLISHED, Record, Run, find_runs
+from gaborlab.store.loading import as_stored, up_to_date
+from gaborlab.store.record_file import RecordFile, read_record_file
 from gaborlab.training.reproduction import with_every_knob
 from site_builder.formats import MISSING, duration
 from site_builder.results.glossary import Glossary
@@ -43,13 +46,26 @@ class Description:
         return Description(name, title, "steps", [Knob(*pair, help="") for pair in values.items()])
 
 
+@dataclass
+class StoredRun:
+    """A site may have too many runs to hold, so only their fits, with their kinds, are kept."""
+
+    file: RecordFile
+    _fits: GaborFits | None = None
+
+    def load(self) -> Run:
+        run = as_stored(self.file)
+        self._fits = self._fits or run.gabors
+        return replace(run, gabors=self._fits)
+
+
 @dataclass(frozen=True, eq=False)
 class MethodGroup:
     """The runs of one method."""
 
     method: Description
     records: list[Record]
-    folders: dict[str, Path]
+    stored: dict[str, StoredRun]
     ambiguous: frozenset[str] = frozenset()
     """The names that several of the site's image sets share."""
 
@@ -113,8 +129,12 @@ class MethodGroup:
         name, fingerprint = _images_name(record), record.images["fingerprint"]
         return f"{name} ({fingerprint[:4]})" if name in self.ambiguous else name
 
+    def tensors_of(self, record: Record) -> str:
+        """The name of a run's arrays, which holds their checksum."""
+        return self.stored[record.name].file.tensors.name
+
     def load(self, record: Record) -> Run:
-        return replace(load_run(self.folders[record.name]), record=record)
+        return replace(self.stored[record.name].load(), record=record)
 
 
 def has_tiles(record: Record) -> bool:
@@ -150,13 +170,14 @@ def time_text(record: Record) -> str:
 def read_groups(directory: Path | None) -> list[MethodGroup]:
     """In tab order, for the methods that were run. With no directory, the published runs."""
     folders, records = find_runs(directory or PUBLISHED), defaultdict(list)
-    for name, folder in folders.items():
-        record = replace(read_record(folder), name=name)
+    stored = {name: StoredRun(read_record_file(folder)) for name, folder in folders.items()}
+    for name, run in stored.items():
+        record = replace(up_to_date(run.file.record, run.load), name=name)
         records[record.method].append(with_every_knob(record) if record.method in TABS else record)
     names = {(_images_name(run), run.images["fingerprint"]) for run in chain(*records.values())}
     uses = Counter(name for name, _ in names)
     ambiguous = frozenset(name for name in uses if uses[name] > 1)
     return [
-        MethodGroup(Description.of(records[name]), records[name], folders, ambiguous)
+        MethodGroup(Description.of(records[name]), records[name], stored, ambiguous)
         for name in sorted(records, key=tab_of)
     ]

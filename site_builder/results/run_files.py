@@ -9,7 +9,6 @@ import numpy as np
 from gaborlab.analysis.projections import HISTOGRAM_EDGES
 from gaborlab.common.arrays import Array
 from gaborlab.store import Record, Run, pack_tiles
-from gaborlab.store.record_file import read_record_file
 from gaborlab.training.reproduction import command_for
 from site_builder.formats import count, duration, setting
 from site_builder.paths import RESULTS_DATA
@@ -28,17 +27,12 @@ def write_run(site: Site, group: MethodGroup, record: Record) -> str:
     """Returns the name of the file of numbers, which names the file of tiles."""
     load = cache(lambda: group.load(record))
     tiles = write_tiles(site, group, record, load) if has_tiles(record) else None
-    inputs = (record, _tensors(group, record), group.images_of(record))
+    inputs = (record, group.tensors_of(record), group.images_of(record))
     return site.write_cached(FOLDER, ".json", lambda: _details(group, load(), tiles), *inputs)
 
 
 def write_tiles(site: Site, group: MethodGroup, record: Record, load: Callable[[], Run]) -> str:
-    return site.write_cached(FOLDER, ".npz", lambda: pack_tiles(load()), _tensors(group, record))
-
-
-def _tensors(group: MethodGroup, record: Record) -> str:
-    """The name of a run's arrays, which holds their checksum."""
-    return read_record_file(group.folders[record.name]).tensors.name
+    return site.write_cached(FOLDER, ".npz", lambda: pack_tiles(load()), group.tensors_of(record))
 
 
 def _details(group: MethodGroup, run: Run, tiles: str | None) -> bytes:
