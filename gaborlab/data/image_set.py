@@ -12,6 +12,7 @@ from gaborlab.common.refusal import Refusal
 
 MAX_PIXELS = 2**31 - 1
 """Pixels are indexed by 32-bit integers, as they are on a GPU."""
+_PIXELS_IN_CACHE = 2**15
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,9 +55,12 @@ class ImageSet:
 
     @cached_property
     def statistics(self) -> dict[str, float]:
-        mean = self.pixels.mean(dtype=np.float64)
-        squares = np.square(self.pixels - np.float32(mean))
-        variance = squares.mean(dtype=np.float64)
+        pixels, mean = self.pixels, self.pixels.mean(dtype=np.float64)
+        sums = np.zeros(2)
+        for start in range(0, len(pixels), _PIXELS_IN_CACHE):
+            squares = np.square(pixels[start : start + _PIXELS_IN_CACHE] - mean)
+            sums += squares.sum(), np.square(squares).sum()
+        variance, fourth = sums / len(pixels)
         spreads = [float(image.std()) for image in self.images]
         return {
             "count": len(self.images),
@@ -64,7 +68,7 @@ class ImageSet:
             "std": float(np.sqrt(variance)),
             "std_min": min(spreads),
             "std_max": max(spreads),
-            "min": float(self.pixels.min()),
-            "max": float(self.pixels.max()),
-            "kurtosis": float(np.square(squares / variance).mean(dtype=np.float64) - 3),
+            "min": float(pixels.min()),
+            "max": float(pixels.max()),
+            "kurtosis": float(fourth / variance**2 - 3),
         }

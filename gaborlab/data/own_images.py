@@ -21,6 +21,8 @@ from gaborlab.data.stacks import images_in_variables
 
 _LITTER = ("__MACOSX", "@eaDir", "Thumbs.db", "desktop.ini")
 _DECODERS = 4
+_WORTH_A_THREAD = 2**14
+"""Values in a picture. With fewer, threads mostly queue for the interpreter."""
 
 
 def images_at(path: Path, name: str, colour: bool) -> ImageSet:
@@ -104,7 +106,8 @@ def _decode(files: list[Path], path: Path, colour: bool) -> list[list[Batch]]:
         if pixels > MAX_PIXELS:
             raise Refusal(f"The images in {path} are past the limit of {MAX_PIXELS:,} pixels.")
         require_memory(8 * pixels, f"The images in {path}", "Use fewer.")
-        return list(pool.map(partial(read_picture, colour=colour), files))
+        each = pool.map if pixels > _WORTH_A_THREAD * len(files) else map
+        return list(each(partial(read_picture, colour=colour), files))
 
 
 def _gather(name: str, contents: Iterable[tuple[str, list[Batch]]], notes: list[str]) -> ImageSet:

@@ -2,10 +2,11 @@
 
 import math
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 
 import numpy as np
-from PIL import ExifTags, Image, ImageOps
+from PIL import ExifTags, Image, ImageFile, ImageOps
 
 from gaborlab.common.arrays import Array, Floats
 from gaborlab.common.refusal import Refusal
@@ -60,6 +61,8 @@ def read_picture(path: Path, colour: bool) -> list[Batch]:
 
 def _upright(plane: Floats, orientation: int, factor: int) -> Floats:
     """Turned as its EXIF tag says, and shrunk by the factor."""
+    if orientation == factor == 1:
+        return plane
     image = Image.fromarray(plane)
     image.getexif()[_ORIENTATION] = orientation
     ImageOps.exif_transpose(image, in_place=True)
@@ -93,32 +96,43 @@ def _frames(path: Path) -> Iterator[tuple[Array, int]]:
     """Pixels, and the EXIF orientation that is still to be applied."""
     if path.suffix.lower() in _VAN_HATEREN_SUFFIXES:
         yield np.fromfile(path, ">u2").reshape(_VAN_HATEREN_SIZE[::-1]), 1
-    elif not is_tiff(path):
-        yield _frame(path)
+    elif is_tiff(path):
+        yield from _pages(path)
     else:
+        yield _only_frame(path)
+
+
+def _only_frame(path: Path) -> tuple[Array, int]:
+    with path.open("rb") as file, Image.open(file) as picture:
+        return _frame(picture, path)
+
+
+def _pages(path: Path) -> Iterator[tuple[Array, int]]:
+    with path.open("rb") as file:
+        # Opened once at most, since Pillow finds a page by walking through those before it.
+        picture = cache(lambda: Image.open(file))
         for page, stack in tiff_pages(path):
             if not stack and suits_pillow(page):
-                yield _frame(path, page.index)
+                picture().seek(page.index)
+                yield _frame(picture(), path)
             else:
                 orientation = int(page.tags.valueof(_ORIENTATION, 1))
                 yield from ((pixels, orientation) for pixels in frames_of(page, stack, path))
 
 
-def _frame(path: Path, index: int = 0) -> tuple[Array, int]:
-    with path.open("rb") as file, Image.open(file) as picture:
-        picture.seek(index)
-        layout = str(picture.tile[0].args) if picture.format == "PNG" else ""
-        picture.load()
-        if ";16" in layout:
-            pixels = _sixteen_bits(picture, path, layout)
-        elif picture.mode == "I":
-            pixels = np.asarray(picture).astype(np.uint16)
-        elif picture.has_transparency_data:
-            pixels = np.asarray(picture.convert("RGBA"))
-        else:
-            is_plain = picture.mode in ("1", "L", "F", "RGB")
-            pixels = np.asarray(picture if is_plain else picture.convert("RGB"))
-        return pixels, picture.getexif().get(_ORIENTATION, 1)
+def _frame(picture: ImageFile.ImageFile, path: Path) -> tuple[Array, int]:
+    layout = str(picture.tile[0].args) if picture.format == "PNG" else ""
+    picture.load()
+    if ";16" in layout:
+        pixels = _sixteen_bits(picture, path, layout)
+    elif picture.mode == "I":
+        pixels = np.asarray(picture).astype(np.uint16)
+    elif picture.has_transparency_data:
+        pixels = np.asarray(picture.convert("RGBA"))
+    else:
+        is_plain = picture.mode in ("1", "L", "F", "RGB")
+        pixels = np.asarray(picture if is_plain else picture.convert("RGB"))
+    return pixels, picture.getexif().get(_ORIENTATION, 1)
 
 
 def _sixteen_bits(picture: Image.Image, path: Path, layout: str) -> Array:

@@ -1,27 +1,18 @@
 """Reads the numbers in a CSV or other delimited text file, as people and spreadsheets save it."""
 
-import csv
 import math
 import re
 import sys
-import unicodedata
-from collections import Counter
+from collections.abc import Callable
 from contextlib import suppress
+from itertools import takewhile
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 
 from gaborlab.common.arrays import Floats
-from gaborlab.common.memory import require_memory
 from gaborlab.common.refusal import Refusal
-from gaborlab.data.reading import reading
-
-# Commas come late, since beside another delimiter they are decimal marks.
-_DELIMITERS = "\t;|,"
-_ENCODINGS = ["utf_8", "utf_16", "cp1252", "latin_1"]
-_BYTES_FOR_EACH_CHARACTER = 20
-_PLAIN = str.maketrans({"−": "-", "\ufeff": None, "\u200b": None, "\x1a": None})
+from gaborlab.data.delimited import Delimited, read_delimited
 
 _MISSING = re.compile(r"|n/?a|nan|null|none|inf(inity)?|#[a-z/0]+[!?]|#n/a", re.IGNORECASE)
 _LABEL = re.compile(r"[^\W\d]|#|\d+:\d\d|\d+([-/.])\w{1,3}\1(\d\d|\d{4})\b|\d+ [A-Z]\w+ \d")
@@ -33,28 +24,31 @@ _SUMMARY = re.compile(r"(grand )?(totals?|sum|mean|average):?", re.IGNORECASE)
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
 
 
-class _Row(NamedTuple):
-    line: int
-    cells: list[str]
-
-
 def read_table(path: Path) -> Floats:
     """One row for each line of numbers. Titles, headings and labels are left out."""
-    names, body = _names_and_body(_rows(path), path)
+    names, body = _names_and_body(read_delimited(path))
+    may_be_index = any(names) and names[0] in ("", "Unnamed: 0")
+    are_numbers = list(map(_is_finite, body.typical))
+    are_numbers[0] &= not may_be_index
+    columns = body.columns(are_numbers)
+    if any(isinstance(column, list) and _SUMMARY.fullmatch(column[-1]) for column in columns):
+        line = body.line_of(len(columns[0]) - 1)
+        raise Refusal(f"{path}: line {line} sums up the others. Delete it.")
     kept, left_out = [], []
-    for index, column in enumerate(zip(*(row.cells for row in body), strict=True)):
-        name = names[index]
+    for index, (name, column) in enumerate(zip(names, columns, strict=True)):
         title = f"column {index + 1}" + f" ({name})" * bool(name)
-        if not any(column) and not name:
+        if not isinstance(column, list):
+            values = column
+        elif not any(column) and not name:
             continue
-        if any(column) and all(_is_label(cell) or not cell for cell in column):
+        elif any(column) and all(_is_label(cell) or not cell for cell in column):
             left_out.append(title)
             continue
-        values = _numbers(column, body, f"{path}: {title}")
-        rises = (np.diff(values) > 0).all()
-        is_unnamed = index == 0 and any(names) and name in ("", "Unnamed: 0")
-        is_index = is_unnamed and (rises or all(map(str.isdigit, column)))
-        if is_index or (rises and _COUNTER.match(name)):
+        else:
+            values = _numbers(column, body.line_of, f"{path}: {title}")
+        is_unnamed = index == 0 and may_be_index
+        counts = (is_unnamed or _COUNTER.match(name)) and (np.diff(values) > 0).all()
+        if counts or (is_unnamed and all(map(str.isdigit, column))):
             left_out.append(title)
         else:
             kept.append(values)
@@ -65,39 +59,14 @@ def read_table(path: Path) -> Floats:
     return np.column_stack(kept)
 
 
-def _rows(path: Path) -> list[_Row]:
-    from charset_normalizer import from_path
-
-    with reading(path, "a table in plain text"):
-        size = _BYTES_FOR_EACH_CHARACTER * path.stat().st_size
-        require_memory(size, f"Reading {path}", "Save it with numpy.save.")
-        text = str(from_path(path, threshold=1, cp_isolation=_ENCODINGS).best() or "\0")
-        if "\0" in text:
-            raise Refusal(f"{path} is not text. Save it as CSV, .npy, .npz or .mat.")
-        lines = unicodedata.normalize("NFKC", text).translate(_PLAIN).splitlines()
-        numeric = [line.strip() for line in lines if re.search(r"\d", line)]
-        if not numeric:
-            raise Refusal(f"{path} holds no numbers.")
-        delimiter = next((mark for mark in _DELIMITERS if mark in numeric[len(numeric) // 2]), " ")
-        if delimiter == " ":
-            lines = [line.strip() for line in lines]
-        reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
-        rows = [_Row(reader.line_num, list(map(str.strip, cells))) for cells in reader]
-    return [row for row in rows if any(row.cells)]
-
-
-def _names_and_body(rows: list[_Row], path: Path) -> tuple[list[str], list[_Row]]:
+def _names_and_body(table: Delimited) -> tuple[list[str], Delimited]:
     """A name for each column, perhaps empty, and the rows below the headings."""
-    lower_half = [row.cells for row in rows[len(rows) // 2 :]]
-    width = Counter(map(len, lower_half)).most_common(1)[0][0]
-    typical = next(cells for cells in lower_half if len(cells) == width)
-    first = next((i for i, row in enumerate(rows) if not _is_heading(row.cells, typical)), 0)
-    headings, body = [row.cells for row in rows[:first]], rows[first:]
-    for line, cells in body:
-        if len(cells) != width:
-            raise Refusal(f"{path}: line {line} should have {width} cells, and has {len(cells)}.")
-    if any(map(_SUMMARY.fullmatch, body[-1].cells)):
-        raise Refusal(f"{path}: line {body[-1].line} sums up the others. Delete it.")
+    path, typical, width = table.path, table.typical, len(table.typical)
+    above = list(takewhile(lambda row: _is_heading(row.cells, typical), table.rows()))
+    body = table.below(above[-1].line if above else 0)
+    if not any(body.rows()):
+        above, body = [], table
+    headings = [row.cells for row in above]
     if headings and (len(headings[-1]), width) == (1, 2) and _are_whole(typical):
         raise Refusal(
             f"{path} is ambiguous: {','.join(typical)} could be one number or two. "
@@ -127,7 +96,9 @@ def _is_heading(cells: list[str], typical: list[str]) -> bool:
         return any(re.search(r"[^\W\deE]", cell) for cell in cells)
     # pandas numbers the columns that have no names.
     numbered = cells[1:] if cells[0] == "" else cells
-    if numbered == list(map(str, range(len(numbered)))):
+    if cells[0] == "" and typical[0]:
+        numbered = [cell for cell in numbered if not _is_label(cell)]
+    if numbered and numbered == list(map(str, range(len(numbered)))):
         return cells[0] == "" or not _are_whole(typical)
     above_numbers = [a for a, b in zip(cells, typical, strict=True) if b and not _is_label(b)]
     if any(map(_NUMBER.fullmatch, above_numbers)):
@@ -137,16 +108,15 @@ def _is_heading(cells: list[str], typical: list[str]) -> bool:
     return not any(above_numbers) or not all(map(_MISSING.fullmatch, above_numbers))
 
 
-def _numbers(column: tuple[str, ...], rows: list[_Row], where: str) -> Floats:
+def _numbers(column: list[str], line_of: Callable[[int], int], where: str) -> Floats:
     def refusal(index: int, cause: str) -> Refusal:
-        return Refusal(f"{where} has {column[index]!r} on line {rows[index].line}, {cause}.")
+        return Refusal(f"{where} has {column[index]!r} on line {line_of(index)}, {cause}.")
 
-    cells, text = list(column), "".join(column)
+    cells, text = column, "".join(column)
     if "," in text and "." not in text:
-        with_commas = [index for index, cell in enumerate(cells) if "," in cell]
-        if all(_THOUSANDS.fullmatch(cells[index]) for index in with_commas):
+        if all(_THOUSANDS.fullmatch(cell) for cell in cells if "," in cell):
             cause = "whose comma could mark decimals or thousands. Use a point, or no mark"
-            raise refusal(with_commas[0], cause)
+            raise refusal(next(i for i, cell in enumerate(cells) if "," in cell), cause)
         cells = [cell.replace(",", ".") for cell in cells]
     with suppress(ValueError):
         if np.isfinite(values := np.array(cells, np.float64)).all():

@@ -7,7 +7,7 @@ import imagecodecs
 import numpy as np
 import pytest
 import tifffile
-from PIL import ExifTags, Image
+from PIL import ExifTags, Image, TiffImagePlugin
 
 from gaborlab.common.refusal import Refusal
 from gaborlab.data.sources import load_images
@@ -253,3 +253,19 @@ def test_van_hateren(tmp_path, name):
     (tmp_path / name).write_bytes(bytes(1000))
     with pytest.raises(Refusal, match="has 1,000 bytes"):
         load_images(tmp_path)
+
+
+@pytest.mark.parametrize("compression", ["raw", "tiff_lzw"])
+def test_each_page_of_a_tiff_has_its_own_size_colours_and_orientation(tmp_path, compression):
+    noise = Image.fromarray(np.random.default_rng(0).integers(0, 256, (20, 30, 3), np.uint8))
+    pages = [noise.quantize(9), noise.rotate(9), noise.quantize(40), noise.convert("1"), noise]
+    pages.insert(2, noise.convert("L").resize((17, 11)))
+    alone = []
+    with TiffImagePlugin.AppendingTiffWriter(tmp_path / "all.tif", True) as stack:
+        for page, orientation in zip(pages, [6, 1, 3, 1, 8, 1], strict=True):
+            for file in (stack, tmp_path / "one.tif"):
+                page.save(file, "TIFF", compression=compression, tiffinfo={274: orientation})
+            stack.newFrame()
+            alone += load_images(tmp_path / "one.tif").images
+    for together, expected in zip(load_images(tmp_path / "all.tif").images, alone, strict=True):
+        np.testing.assert_array_equal(together, expected)

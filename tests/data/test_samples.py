@@ -19,6 +19,8 @@ TEXTS = {
     "indexed": FRAME.to_csv(),
     "numbered": pd.DataFrame(VALUES).to_csv(),
     "numbered columns": pd.DataFrame(VALUES).to_csv(index=False),
+    "numbered beside a name": pd.DataFrame(VALUES).assign(kind=list("wxyz")).to_csv(),
+    "quoted after spaces": "".join(f'{a}, {b}, {c}, "x y"\n' for a, b, c in VALUES),
     "dated": DATED.to_csv(),
     "dated with points": DATED.to_csv(date_format="%d.%m.%Y"),
     "timed": FRAME.set_axis(pd.Index([0, 0.1, 0.2, 0.3], name="Time (s)")).to_csv(),
@@ -52,6 +54,19 @@ def test_tables(tmp_path, form):
 def test_encodings(tmp_path, form, encoding):
     (tmp_path / "a.txt").write_bytes(TEXTS[form].encode(encoding))
     np.testing.assert_array_equal(read_samples(tmp_path / "a.txt"), VALUES)
+
+
+def test_a_slip_far_down_a_long_table_is_found_by_its_line(tmp_path):
+    lines = ["Notes", "", *pd.concat([DATED] * 500).to_csv().splitlines()]
+    (tmp_path / "a.csv").write_text("\n".join(lines))
+    np.testing.assert_array_equal(read_samples(tmp_path / "a.csv"), np.tile(VALUES, (500, 1)))
+    for slip, cause in [
+        ("x,1,nan,3", "on line 1801, a missing"),
+        ("x,1,2,3,4", "line 1801 should"),
+    ]:
+        (tmp_path / "a.csv").write_text("\n".join([*lines[:1800], slip, *lines[1800:]]))
+        with pytest.raises(Refusal, match=cause):
+            read_samples(tmp_path / "a.csv")
 
 
 def test_columns_that_are_left_out_are_named(tmp_path, capsys):
