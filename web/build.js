@@ -55,8 +55,14 @@ function licences() {
   const shipped = Object.keys(packages).filter((folder) => folder && !packages[folder].dev);
   const notices = shipped.map((folder) => {
     const path = join(web, "..", folder);
-    const files = readdirSync(path).filter((name) => /^licen[cs]e/i.test(name));
-    const texts = files.map((name) => readFileSync(join(path, name), "utf8"));
+    const read = (/** @type {RegExp} */ pattern) =>
+      readdirSync(path)
+        .filter((name) => pattern.test(name))
+        .map((name) => readFileSync(join(path, name), "utf8"));
+    const texts = read(/^licen[cs]e/i);
+    // Some have theirs only as the last section of the README.
+    const sections = read(/^readme/i).flatMap((text) => text.match(/^#+ licen[cs]e.*/ims) ?? []);
+    if (!texts.length) texts.push(...sections);
     const { version, license } = packages[folder];
     return [`${folder.replace("node_modules/", "")} ${version} (${license})`, ...texts].join(
       "\n\n",
