@@ -31,6 +31,8 @@ class Snapshot(NamedTuple):
     units: Array
     filters: Array
     """The same as `units`, for a method whose filters are its basis functions."""
+    gauged: Array | None
+    """The answer to `Backend.gauge`, if the plan works it out."""
 
 
 class Refinement(NamedTuple):
@@ -147,6 +149,10 @@ class Backend(ABC):
         The rows are orthonormal, then zero. A backend may drop those directions from the data.
         """
         return vector_of(z, w)
+
+    def gauge(self, measure: Callable[[], Array]) -> Array:
+        """The one costly number in a method's `view`. A plan works it out on the GPU instead."""
+        return measure()
 
     # For the driver.
 

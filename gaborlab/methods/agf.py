@@ -111,7 +111,8 @@ class Agf(NeuronMethod[Layer]):
         return activate
 
     def view(self, backend: Backend, z: Array, layer: Layer) -> View:
-        curves = {"utility": self.correlations(backend, z, layer.residual, layer.w).mean()}
+        total = backend.gauge(lambda: self.correlations(backend, z, layer.residual, layer.w).sum())
+        curves = {"utility": total / self.units}
         if self.sequential:
             curves["residual"] = (layer.residual**2).mean()
             curves["active"] = (layer.activated_at >= 0).sum()

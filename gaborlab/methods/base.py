@@ -23,9 +23,6 @@ from wgsl.plans import Plan
 
 State = TypeVar("State")
 
-CURVE_PATCHES = 20_000
-"""Objectives at checkpoints are measured on this many patches, to cost little beside training."""
-
 
 class Role(Enum):
     """What its objective is to a method."""

@@ -92,7 +92,7 @@ class DeflationMethod(OrthogonalMethod[Search]):
         units = backend.replace(
             search.found, backend.xp.minimum(search.count, self.units - 1), search.w
         )
-        objective = mean_contrast(backend, self.contrast, z, search.w)
+        objective = backend.gauge(lambda: mean_contrast(backend, self.contrast, z, search.w))
         return View(units, {"objective": objective, "found": search.count})
 
     def summary(self, backend: Backend, z: Array, search: Search) -> Summary:

@@ -9,7 +9,6 @@ import numpy as np
 from gaborlab.backends import Backend
 from gaborlab.common.arrays import Array
 from gaborlab.methods.base import (
-    CURVE_PATCHES,
     PcaMethod,
     Role,
     Summary,
@@ -26,6 +25,7 @@ from gaborlab.methods.shared_knobs import (
     steps_knob,
 )
 from wgsl.plans import all_units
+from wgsl.plans.gauges import CURVE_PATCHES
 
 _FLAT_PRIOR = "log(cosh(u)) - u^2/2"
 _MOMENT_RATE = 0.01
@@ -103,7 +103,7 @@ class Infomax(PcaMethod[Unmixing]):
             return (self._log_prior(backend, state, z @ w.T, 0).sum(axis=0),)
 
         w = state.w
-        log_prior = backend.patch_mean(sums, z[:CURVE_PATCHES])[0].sum()
+        log_prior = backend.gauge(lambda: backend.patch_mean(sums, z[:CURVE_PATCHES])[0].sum())
         log_likelihood = backend.xp.linalg.slogdet(w)[1] + log_prior
         basis = backend.solve(w, backend.xp.eye(self.dims, dtype=w.dtype)).T
         return View(basis, {"objective": log_likelihood / self.dims}, filters=w)

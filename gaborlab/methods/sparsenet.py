@@ -189,19 +189,22 @@ class Sparsenet(Method[Dictionary]):
         )
         return first, step_size / self.noise_variance * matched, descend
 
-    def view(self, backend: Backend, patches: PatchGrid, state: Dictionary) -> View:
-        gram, step_size = self._gram_and_step_size(backend, state.basis)
+    def _energy(self, backend: Backend, patches: PatchGrid, basis: Array) -> Array:
+        gram, step_size = self._gram_and_step_size(backend, basis)
 
-        def energy(x: Array) -> tuple[Array]:
-            a = self._infer(backend, x, state.basis, gram, step_size)
-            error = ((x - a @ state.basis) ** 2).sum() / (2 * self.noise_variance)
+        def sums(x: Array) -> tuple[Array]:
+            a = self._infer(backend, x, basis, gram, step_size)
+            error = ((x - a @ basis) ** 2).sum() / (2 * self.noise_variance)
             return (
                 error - self.weight * backend.evaluate(self.contrast, a / self.sigma, 0)[0].sum(),
             )
 
         # Always the first batch, so that the curve moves only with the basis.
         x = patches.draw(self.seed, batch_counters(backend, self.batch, 0), backend.xp)
-        curves = {"energy": backend.patch_mean(energy, x, slow=True)[0]}
+        return backend.patch_mean(sums, x, slow=True)[0]
+
+    def view(self, backend: Backend, patches: PatchGrid, state: Dictionary) -> View:
+        curves = {"energy": backend.gauge(lambda: self._energy(backend, patches, state.basis))}
         if self.homeostasis:
             curves |= {"gain_median": backend.xp.median(state.gain), "gain_min": state.gain.min()}
         return View(state.basis, curves)

@@ -7,9 +7,10 @@ import numpy as np
 
 from gaborlab.backends import Backend, Snapshot
 from gaborlab.common.arrays import Array
-from gaborlab.methods.base import CURVE_PATCHES, OrthogonalMethod, Summary, View, mean_contrast
+from gaborlab.methods.base import OrthogonalMethod, Summary, View, mean_contrast
 from gaborlab.methods.shared_knobs import steps_knob
 from gaborlab.methods.sphere import turning
+from wgsl.plans.gauges import CURVE_PATCHES
 
 
 def fixed_point(backend: Backend, contrast: str, z: Array, w: Array) -> Array:
@@ -34,9 +35,9 @@ class SymmetricMethod(OrthogonalMethod[Array]):
         return snapshot.units
 
     def view(self, backend: Backend, z: Array, w: Array) -> View:
-        return View(
-            w, {"objective": mean_contrast(backend, self.contrast, z[:CURVE_PATCHES], w).mean()}
-        )
+        first = z[:CURVE_PATCHES]
+        total = backend.gauge(lambda: mean_contrast(backend, self.contrast, first, w).sum())
+        return View(w, {"objective": total / self.units})
 
     def summary(self, backend: Backend, z: Array, w: Array) -> Summary:
         # Unlike a gradient step, this one does not shrink with the rate or the scale of G.

@@ -10,6 +10,12 @@ CHECKPOINTS = 100
 _CANDIDATE_RATIO = 1.025
 
 
+def schedule(longest: int, stops_by_itself: bool) -> list[int]:
+    """The steps at which a run is looked at."""
+    steps: list[int] = (candidates if stops_by_itself else log_spaced)(longest).tolist()
+    return steps
+
+
 def log_spaced(length: int) -> Integers:
     """100 distinct steps from 1 to `length`, or every step of a shorter run."""
     return np.arange(1, length + 1) if length <= CHECKPOINTS else _spread(length)

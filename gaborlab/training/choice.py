@@ -3,7 +3,7 @@
 import logging
 import threading
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from importlib.util import find_spec
 from typing import Any
 
@@ -94,11 +94,8 @@ def open_stepper(
     (method,) = methods
     if cause := why_no_plan(method):
         raise Unsupported(cause)
-    with (
-        using_gpu(),
-        open_backend("numpy", threads=1).session(),
-        closing(PlanStepper(method, data, starts[0], threads)) as stepper,
-    ):
+    with using_gpu(), open_backend("numpy", threads=1).session():
+        stepper = PlanStepper(method, data, starts[0], threads)
         _announce(backend, stepper.hardware)
         yield stepper
 

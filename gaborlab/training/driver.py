@@ -85,10 +85,9 @@ def train_together(
 def _follow(
     stepper: Stepper, methods: Sequence[Method[Any]], progress: Progress | None
 ) -> list[_Log]:
-    schedule = checkpoints.candidates if stepper.stops_by_itself else checkpoints.log_spaced
     logs, longest = [_Log() for _ in methods], max(method.longest for method in methods)
     states, now = stepper.start, 0
-    for stop in schedule(longest).tolist():
+    for stop in checkpoints.schedule(longest, stepper.stops_by_itself):
         before, then = states, now
         # Late checkpoints are far apart, and a progress bar should not wait for them.
         while now < stop:
@@ -129,7 +128,7 @@ def _record_divergence(
 def _training(stepper: Stepper, index: int, log: _Log) -> Training:
     summary = stepper.summary(log.last_finite, index)
     steps = checkpoints.choose(np.array(list(log.views)))
-    views = stepper.with_curves({step: log.views[step] for step in steps.tolist()})
+    views = [log.views[step] for step in steps.tolist()]
     units = np.stack([view.units for view in views])
     signs = checkpoints.continuing_signs(units)
     filters = [view.filters for view in views if view.filters is not None]

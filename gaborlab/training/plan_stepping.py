@@ -1,23 +1,26 @@
-"""Takes a method's steps on WebGPU, by its plan. Its own Python measures the checkpoints."""
+"""Takes a method's steps on WebGPU, by its plan. Its own Python describes the checkpoints."""
 
-from collections.abc import Mapping
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Callable
+from time import perf_counter
 from typing import Any
 
 import numpy as np
 
 from gaborlab.backends import Snapshot, Unsupported, open_backend
+from gaborlab.backends.numpy_backend import NumpyBackend
 from gaborlab.backends.webgpu import executor
 from gaborlab.backends.webgpu.device import open_device
 from gaborlab.common.arrays import Array
-from gaborlab.common.threads import usable_cores
 from gaborlab.common.vectors import row_lengths
-from gaborlab.methods.base import Method, Summary, View
+from gaborlab.methods.base import Method, Summary
+from gaborlab.training import checkpoints
 from gaborlab.training.stepping import Report, Stepper
 from wgsl import compile_objective
 
 # Windows resets a GPU that spends two seconds on a submission, and a small one does 0.4 TFLOP/s.
 _FLOPS_AT_ONCE = 1e11
+_SECONDS_AHEAD = 0.1
+_MOST_AHEAD = 16
 
 
 def start_plan(method: Method[Any], data: Any, starts: Array, **forced: float) -> executor.Run:
@@ -28,67 +31,61 @@ def start_plan(method: Method[Any], data: Any, starts: Array, **forced: float) -
     )
 
 
+class _Gauged(NumpyBackend):
+    reading: Array | None
+
+    def gauge(self, measure: Callable[[], Array]) -> Array:
+        return measure() if self.reading is None else self.reading
+
+
 class PlanStepper(Stepper):
     """A state is just its time: steps are repeatable, so going back is starting again."""
 
     start = 0
 
     def __init__(self, method: Method[Any], data: Any, starts: Array, threads: int | None) -> None:
-        self._method, self._data, self._threads = method, data, threads or usable_cores()
+        self._method, self._data, self._threads = method, data, threads
         self._run, self._time = start_plan(method, data, starts), 0
         self._steps_at_once = max(1, int(_FLOPS_AT_ONCE / method.flops(1)))
         self._snapshots: dict[int, Snapshot] = {}
-        self._views: dict[int, Future[View]] = {}
-        self._host = open_backend("numpy", threads=1)
-        # Many short calls on many threads would keep the one that feeds the GPU waiting.
-        spare = max(1, self._threads - 1)
-        self._measurers = ThreadPoolExecutor(
-            min(spare, 2) if method.has_many_small_products else spare
-        )
+        self._host = _Gauged(threads=1)
         self.hardware = open_device().adapter_info["device"]
         self.stops_by_itself = method.share_done(method.start(data, starts)) is not None
+        self._stops = checkpoints.schedule(method.longest, self.stops_by_itself)
+        self._began = perf_counter()
 
     def advance(self, time: int, stop: int) -> int:
-        if stop < self._time:
-            self._run.restart()
-            self._time = 0
-        self._run.advance(stop - self._time, self._steps_at_once)
-        self._time = stop
+        if stop > self._time:
+            self._run.advance(stop - self._time, self._steps_at_once)
+            self._time = stop
         return stop
 
     def reports(self, time: int) -> list[Report]:
-        self.advance(self._time, time)
-        seen = self._run.snapshot()
+        seen = self._snapshot(time)
         if seen.diverged and not self.stops_by_itself and _are_only_short(seen.units):
             raise Unsupported(f"step {seen.step:,} is too violent for its orthonormalising")
-        self._snapshots[seen.step] = seen
-        # Every checkpoint of such a run is kept, so it may be measured while the GPU goes on.
-        if not (self.stops_by_itself or seen.diverged):
-            self._measure(seen.step)
+        self._host.reading = seen.gauged
+        view = self._method.view(self._host, self._data, self._method.resume(self._data, seen))
         share = seen.found / len(seen.units) if self.stops_by_itself else None
-        return [Report(seen.step, View(seen.units, {}), share, seen.diverged)]
+        return [Report(seen.step, view, share, seen.diverged)]
 
     def summary(self, time: int, index: int) -> Summary:
-        (report,), host = self.reports(time), open_backend("numpy", self._threads)
-        return self._method.summary(host, self._data, self._state_at(report.time))
+        state = self._method.resume(self._data, self._snapshot(time))
+        return self._method.summary(open_backend("numpy", self._threads), self._data, state)
 
-    def with_curves(self, views: Mapping[int, View]) -> list[View]:
-        return [view.result() for view in list(map(self._measure, views))]
-
-    def _measure(self, time: int) -> Future[View]:
-        def measure() -> View:
-            with np.errstate(all="ignore"):
-                return self._method.view(self._host, self._data, self._state_at(time))
-
-        if time not in self._views:
-            self._views[time] = self._measurers.submit(measure)
-        return self._views[time]
-
-    def close(self) -> None:
-        self._measurers.shutdown(cancel_futures=True)
-
-    def _state_at(self, time: int) -> Any:
-        return self._method.resume(self._data, self._snapshots[time])
+    def _snapshot(self, time: int) -> Snapshot:
+        """The checkpoints that follow soon come back with it."""
+        if time not in self._snapshots:
+            if time < self._time:
+                self._run.restart()
+                self._time = 0
+            soon = time * (1 + _SECONDS_AHEAD / (perf_counter() - self._began))
+            times = [time, *(stop for stop in self._stops if time < stop <= soon)][:_MOST_AHEAD]
+            gaps = np.diff(times, prepend=self._time).tolist()
+            seen = self._run.snapshots(gaps, self._steps_at_once)
+            self._snapshots.update(zip(times, seen, strict=True))
+            self._time = times[-1]
+        return self._snapshots[time]
 
 
 def _are_only_short(units: Array) -> bool:

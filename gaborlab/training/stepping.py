@@ -1,7 +1,7 @@
 """What the driver asks of a backend, and how NumPy and JAX answer with a method's Python step."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -38,10 +38,6 @@ class Stepper(ABC):
 
     @abstractmethod
     def summary(self, states: Any, index: int) -> Summary: ...
-
-    def with_curves(self, views: Mapping[int, View]) -> list[View]:
-        """The views at these times, for a stepper that measures only those which are kept."""
-        return list(views.values())
 
 
 class _Timed(NamedTuple):

@@ -1,42 +1,64 @@
 // For kernels that work on units stored as the columns of an M × K matrix. A workgroup takes eight
-// units, and the SLICES threads of each unit share its rows.
+// units. The SLICES threads of each unit share its rows, and each holds up to SHARE of them.
 
 override M: u32;
 override K: u32;
 override STRIDE: u32;
+override SHARE: u32;
 
-const SLICES = 16u;
+const SLICES = 32u;
 
 @group(0) @binding(0) var<storage, read_write> weights: array<f32>;
+@group(0) @binding(1) var<storage, read> source: array<f32>;
 
-var<workgroup> parts: array<array<f32, SLICES>, 8>;
+var<workgroup> parts: array<array<f32, 8>, SLICES>;
+var<private> unit: u32;
+var<private> slice: u32;
+var<private> held: array<f32, SHARE>;
 
-fn sum_slices(part: f32, thread: vec3u) -> f32 {
+fn take_part(id: vec3u) {
+  unit = id.x;
+  slice = id.y;
+}
+
+fn entry(i: u32) -> u32 {
+  return min(slice + i * SLICES, M - 1) * STRIDE + unit;
+}
+
+fn is_present(i: u32) -> bool {
+  return slice + i * SLICES < M && unit < K;
+}
+
+fn sum_slices(part: f32) -> f32 {
   workgroupBarrier();
-  parts[thread.x][thread.y] = part;
+  parts[slice][unit % 8] = part;
   workgroupBarrier();
   var sum = 0.0;
-  for (var i = 0u; i < SLICES; i++) {
-    sum += parts[thread.x][i];
+  for (var i = 0u; i < 32; i++) { // unrolled
+    sum += parts[i][unit % 8];
   }
   return sum;
 }
 
-// The index of this thread's first entry. The others follow it at intervals of NEXT, up to END.
-fn first_entry(unit: u32, thread: vec3u) -> u32 {
-  return select(END, thread.y * STRIDE + unit, unit < K);
+fn length_of_held() -> f32 {
+  var square = 0.0;
+  for (var i = 0u; i < SHARE; i++) { // unrolled
+    square += held[i] * held[i];
+  }
+  return sqrt(sum_slices(square));
 }
 
-const NEXT = SLICES * STRIDE;
-const END = M * STRIDE;
-
-fn normalise(first: u32, thread: vec3u) {
-  var square = 0.0;
-  for (var at = first; at < END; at += NEXT) {
-    square += weights[at] * weights[at];
+fn hold_source() {
+  for (var i = 0u; i < SHARE; i++) { // unrolled
+    held[i] = select(0, source[entry(i)], is_present(i));
   }
-  let length = sqrt(sum_slices(square, thread));
-  for (var at = first; at < END; at += NEXT) {
-    weights[at] /= length;
+}
+
+fn store_normalised() {
+  let length = length_of_held();
+  for (var i = 0u; i < SHARE; i++) { // unrolled
+    if is_present(i) {
+      weights[entry(i)] = held[i] / length;
+    }
   }
 }

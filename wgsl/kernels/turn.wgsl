@@ -1,30 +1,27 @@
-// Turns every unit by a fixed angle towards its gradient.
+// Turns every unit by a fixed angle towards its gradient, which is in `source`.
 
 override ANGLE: f32;
 
-@group(0) @binding(1) var<storage, read> gradient: array<f32>;
-
 @compute @workgroup_size(8, SLICES)
-fn main(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocation_id) thread: vec3u) {
-  let first = first_entry(id.x, thread);
+fn main(@builtin(global_invocation_id) id: vec3u) {
+  take_part(id);
+  hold_source();
+  var w: array<f32, SHARE>;
   var part = 0.0;
-  for (var at = first; at < END; at += NEXT) {
-    part += gradient[at] * weights[at];
+  for (var i = 0u; i < SHARE; i++) { // unrolled
+    w[i] = select(0, weights[entry(i)], is_present(i));
+    part += held[i] * w[i];
   }
-  let along = sum_slices(part, thread);
-
-  part = 0.0;
-  for (var at = first; at < END; at += NEXT) {
-    let tangent = gradient[at] - along * weights[at];
-    part += tangent * tangent;
+  let along = sum_slices(part);
+  for (var i = 0u; i < SHARE; i++) { // unrolled
+    held[i] -= along * w[i];
   }
-  let length = sqrt(sum_slices(part, thread));
-
-  for (var at = first; at < END; at += NEXT) {
+  let length = length_of_held();
+  for (var i = 0u; i < SHARE; i++) { // unrolled
     // A unit with no gradient stays where it is. One whose gradient overflows must not: it becomes
     // zero over zero, and the run is seen to have diverged.
-    let heading = (gradient[at] - along * weights[at]) / max(length, 1e-30);
-    weights[at] = select(0, cos(ANGLE) * weights[at] + sin(ANGLE) * heading, is_finite(length));
+    let heading = held[i] / max(length, 1e-30);
+    held[i] = select(0, cos(ANGLE) * w[i] + sin(ANGLE) * heading, is_finite(length));
   }
-  normalise(first, thread);
+  store_normalised();
 }

@@ -2,7 +2,8 @@
 
 from wgsl.plans.all_units_frame import Frame
 from wgsl.plans.formulas import K, N, at_most
-from wgsl.plans.matrices import add_up, long_product, matrix, product
+from wgsl.plans.gauges import CURVE_PATCHES, summed_contrast
+from wgsl.plans.matrices import add_rows, add_up, long_product, matrix, product
 from wgsl.plans.plan import Plan, dispatch, either, repeat, spread
 
 # Random starts and FastICA's updates can be nearly singular. A Hebbian step stays near orthonormal.
@@ -18,14 +19,13 @@ def fastica() -> Plan:
     plan, z, length = frame.plan, frame.samples(), frame.weights.vectors
     slopes, gradient = frame.responses("slopes", z), frame.like_weights("gradient")
     by_fours = matrix(plan, "curvatures", z.rows / 4, frame.units)
-    by_shares = matrix(plan, "curvature_shares", 128, frame.units)
     curvature = matrix(plan, "curvature", 1, frame.units)
     plan.setup.append(frame.orthonormalise(_FROM_ANYWHERE))
+    plan.gauge = summed_contrast(plan, frame.weights, K, CURVE_PATCHES)
     return frame.finish(
         frame.respond(z, N, slopes, by_fours),
         long_product(plan, z.T, slopes, gradient, 1 / N),
-        add_up(by_fours, by_shares),
-        add_up(by_shares, curvature, 1 / N),
+        add_rows(plan, by_fours, curvature, 1 / N),
         dispatch("fixed_point", spread(length), LENGTH=length, WIDTH=frame.units / 4),
         frame.orthonormalise(_FROM_ANYWHERE),
     )
@@ -40,6 +40,7 @@ def hebbian() -> Plan:
         "progress add_rescaled", (1,), K=K, LENGTH=gradient.vectors, STEP=HEBBIAN_STEP
     )
     plan.setup.append(frame.orthonormalise(_FROM_ANYWHERE))
+    plan.gauge = summed_contrast(plan, frame.weights, K, CURVE_PATCHES)
     return frame.finish(
         frame.draw(batch),
         frame.respond(batch, size, slopes),
@@ -65,6 +66,7 @@ def infomax() -> Plan:
         dispatch("invert", (1,), K=K, STRIDE=frame.units),
         product(weights, gram, basis),
     ]
+    plan.gauge = summed_contrast(plan, weights, K, CURVE_PATCHES)
     return frame.finish(
         frame.draw(batch),
         product(batch, weights, u),
@@ -80,8 +82,9 @@ def independent_neurons() -> Plan:
     frame = Frame()
     plan, z = frame.plan, frame.samples()
     slopes, gradient = frame.responses("slopes", z), frame.like_weights("gradient")
+    plan.gauge = summed_contrast(plan, frame.weights, K, spare=slopes)
     return frame.finish(
         frame.respond(z, N, slopes),
         long_product(plan, z.T, slopes, gradient, 1 / N),
-        frame.for_each_unit("turn", ANGLE=plan.setting("rate")),
+        frame.for_each_unit("turn", gradient, ANGLE=plan.setting("rate")),
     )

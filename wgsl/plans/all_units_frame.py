@@ -64,9 +64,9 @@ class Frame:
             FIXED_POINT=curvatures is not None,
         )
 
-    def for_each_unit(self, kernel: str, **arguments: Size | str) -> Stage:
-        kernels = f"progress columns {kernel}"
-        return dispatch(kernels, (ceiling(K, 8),), M=M, K=K, STRIDE=self.units, **arguments)
+    def for_each_unit(self, kernel: str, source: Matrix, **arguments: Size) -> Stage:
+        sizes = {"M": M, "K": K, "STRIDE": self.units, "SHARE": ceiling(M, 32), **arguments}
+        return dispatch(f"progress columns {kernel}", (ceiling(K, 8),), source=source.name, **sizes)
 
     def orthonormalise(self, stretched_steps: int) -> Stage:
         """W ← (WWᵀ)^(−1/2) W, for singular values up to 2.25 ** stretched_steps apart."""

@@ -12,7 +12,8 @@ from wgsl.plans.formulas import (
     clamp,
     fits_workgroup,
 )
-from wgsl.plans.matrices import Matrix, add_up, padded
+from wgsl.plans.gauges import summed_contrast
+from wgsl.plans.matrices import PADDING, Matrix, add_up, matrix, padded, transpose
 from wgsl.plans.plan import LONGEST_UNROLLED, Plan, Stage, dispatch, either, repeat, spread
 
 AUTO_RATE = {
@@ -51,13 +52,13 @@ def _one_at_a_time(plan: Plan, fixed_point: bool, rate: Size) -> Plan:
     width = plan.size("width", dims / 4)
     slices = plan.size("slices", clamp(_CLIMBERS // width, 1, width))
     sweep, partials, sweep_fits = _sweep(plan, dims, fixed_point)
+    unit = matrix(plan, "unit", PADDING, dims)
     climb = dispatch(
         "progress complement climb",
         (1,),
         projector=plan.buffer("projector", dims * dims),
         partials=plan.buffer("partials", partials * dims),
         units=plan.buffer("units", K * dims),
-        unit=plan.buffer("unit", dims),
         last=plan.buffer("last", dims + 4),
         N=N,
         M=M,
@@ -75,6 +76,8 @@ def _one_at_a_time(plan: Plan, fixed_point: bool, rate: Size) -> Plan:
     )
     plan.setup.append(add_up(Matrix("starts", 1, dims), Matrix("unit", 1, dims)))
     plan.step = [sweep, climb]
+    column = matrix(plan, "weights", dims, PADDING)
+    plan.gauge = [transpose(unit, column), *summed_contrast(plan, column, 1)]
     plan.witnesses.append("partials")
     plan.track_progress()
     plan.readout.append("units")

@@ -123,6 +123,12 @@ def add_up(parts: Matrix, result: Matrix, scale: Size = 1, keep: Size = 0) -> St
     )
 
 
+def add_rows(plan: Plan, rows: Matrix, result: Matrix, scale: Size) -> Stage:
+    """The same for many parts of one row each, in two rounds so as to occupy more threads."""
+    shares = matrix(plan, f"{result.name}_shares", 128, result.columns)
+    return repeat(1, add_up(rows, shares), add_up(shares, result, scale))
+
+
 def transpose(source: Matrix, result: Matrix) -> Stage:
     return dispatch(
         "transpose",

@@ -12,8 +12,8 @@ Stage = dict[str, Any]
 LONGEST_UNROLLED = 64
 
 _BINDING_TYPES = {"read": "read-only-storage", "read_write": "storage"}
-# For parameters.wgsl and piece.wgsl. An executor that neither steers nor splits leaves them zero.
-_COMMON_BUFFERS = {"parameters": 256, "first_group": 4}
+# An executor that neither steers nor splits leaves those of parameters.wgsl and piece.wgsl zero.
+_COMMON_BUFFERS = {"parameters": 256, "first_group": 4, "gauged": 1}
 
 
 @dataclass
@@ -33,6 +33,8 @@ class Plan:
     report: list[Stage] = field(default_factory=list)
     readout: list[str] = field(default_factory=list)
     """The buffers that are read back after `report`."""
+    gauge: list[Stage] = field(default_factory=list)
+    """For batch runs: leaves numbers in `gauged` that add up to the method's `Backend.gauge`."""
     witnesses: list[str] = field(default_factory=list)
     """Buffers whose first word every step overwrites, unless the driver has skipped a kernel."""
 

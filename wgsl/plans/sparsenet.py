@@ -16,44 +16,66 @@ from wgsl.plans.formulas import (
     fits_workgroup,
     smaller,
 )
-from wgsl.plans.matrices import add_up, product
+from wgsl.plans.matrices import product
 from wgsl.plans.plan import Plan, Stage, dispatch, spread
 
 # The patches that a workgroup takes, and the blocks of the Gram matrix that a thread holds.
 _SHAPES = [(4, 1), (4, 6), (2, 10), (1, 12)]
 _TOGETHER, _HELD = Formula("together"), Formula("held")
+_ENERGY_GROUPS = 128
 
 
 def sparsenet() -> Plan:
     frame = Frame()
     plan, x, basis = frame.plan, frame.batch(), frame.weights
     size, a, gram = plan.setting("batch"), frame.responses("coefficients", x), frame.square("gram")
-    draw = dispatch(
-        "progress random draw_patches",
-        spread(size * M),
-        SEED=plan.setting("seed"),
-        IMAGES=N,
-        M=M,
-        SIDE=Formula("SIDE"),
-        BATCH=size,
-        STRIDE=frame.dims,
-    )
     rate, change = plan.setting("rate") / size, frame.like_weights("change")
     plan.shapes = [{"together": together, "held": held} for together, held in _SHAPES]
     plan.trial_steps = 2
     plan.witnesses.append(a.name)
     has_registers = at_most(_HELD, choose(SOFTWARE, 1, 3072 // frame.units))
     plan.fits = fits_workgroup(frame.units, 20 * _TOGETHER * (frame.units + 4)) * has_registers
+    inference = [product(x, basis, frame.responses("matched", x)), *_infer(frame)]
+    plan.gauge = [_draw(frame, plan.buffer("no_progress", 8)), *inference, _energy(frame)]
     return frame.finish(
-        draw,
-        product(x, basis, frame.responses("matched", x)),
-        *_infer(frame),
+        _draw(frame, "progress"),
+        *inference,
         # The Hebbian term (x − Aa) aᵀ, as xaᵀ − A aaᵀ.
-        product(a.T, a, gram),
+        product(a.T, a, gram, -1 * rate, diagonal=1),
         product(basis, gram, change),
-        product(x.T, a, change, keep=-1),
-        add_up(change, basis, rate, keep=1),
-        frame.for_each_unit("normalise"),
+        product(x.T, a, change, rate, keep=1),
+        frame.for_each_unit("normalise", change),
+    )
+
+
+def _draw(frame: Frame, progress: str) -> Stage:
+    size = frame.plan.setting("batch")
+    return dispatch(
+        "progress random draw_patches",
+        spread(size * M),
+        progress=progress,
+        SEED=frame.plan.setting("seed"),
+        IMAGES=N,
+        M=M,
+        SIDE=Formula("SIDE"),
+        BATCH=size,
+        STRIDE=frame.dims,
+    )
+
+
+def _energy(frame: Frame) -> Stage:
+    plan = frame.plan
+    return dispatch(
+        "objective energy",
+        (_ENERGY_GROUPS,),
+        gauged=plan.buffer("gauged", 64 * _ENERGY_GROUPS),
+        BATCH=plan.setting("batch"),
+        K=K,
+        DIMS=frame.dims,
+        WIDTH=frame.units / 4,
+        NOISE_VARIANCE=plan.setting("noise_variance"),
+        SIGMA=plan.setting("sigma"),
+        WEIGHT=plan.setting("beta") / plan.setting("sigma"),
     )
 
 

@@ -1,7 +1,7 @@
 """Runs a plan. Its twin in the browser is web/live/engine/."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
@@ -119,9 +119,8 @@ class Run:
         self._buffers = inputs | {
             name: allocate(4 * self._count(words)) for name, words in plan["buffers"].items()
         }
-        self._setup, self._step, self._report = (
-            self._compile(plan[phase]) for phase in ("setup", "step", "report")
-        )
+        self._setup, self._step = self._compile(plan["setup"]), self._compile(plan["step"])
+        self._look = self._compile(plan["report"] + plan["gauge"])
         self.restart()
 
     def restart(self) -> None:
@@ -132,23 +131,34 @@ class Run:
         self._submit(self._encode(self._setup))
 
     def advance(self, steps: int, most_at_once: int = _DISPATCHES_AT_ONCE) -> None:
-        """Recording a batch of steps, submitting one and running one all overlap."""
-        batch = min(most_at_once, -(-_DISPATCHES_AT_ONCE // len(self._step)))
-        sizes = (min(batch, steps - done) for done in range(0, steps, batch))
-        with ThreadPoolExecutor(1) as submitter:
-            list(submitter.map(self._submit, (self._encode(self._step * size) for size in sizes)))
+        self._submit_all(self._batches(steps, most_at_once))
+
+    def snapshots(
+        self, gaps: Sequence[int], most_at_once: int = _DISPATCHES_AT_ONCE
+    ) -> list[Snapshot]:
+        """One after each of these numbers of further steps, for a single wait."""
+        buffers = [self._buffers[name] for name in (*self.plan["readout"], "gauged")]
+        edges = [0, *accumulate(buffer.size for buffer in buffers * len(gaps))]
+        staging = self._device.create_buffer(size=edges[-1], usage="MAP_READ|COPY_DST")
+
+        def encoders() -> Iterator[Any]:
+            for index, gap in enumerate(gaps):
+                yield from self._batches(gap, most_at_once)
+                encoder = self._encode(self._look)
+                for buffer, edge in zip(buffers, edges[index * len(buffers) :], strict=False):
+                    encoder.copy_buffer_to_buffer(buffer, 0, staging, edge, buffer.size)
+                yield encoder
+
+        self._submit_all(encoders())
+        staging.map_sync("READ")
+        content = staging.read_mapped()
+        read = [content[start:stop] for start, stop in pairwise(edges)]
+        return [
+            self._decode(*read[at : at + len(buffers)]) for at in range(0, len(read), len(buffers))
+        ]
 
     def snapshot(self) -> Snapshot:
-        read = self._read(self._encode(self._report), self.plan["readout"])
-        progress, count, dims = np.array(read[0].cast("i")), self._count("K"), self._count("M")
-        units, filters = (
-            np.frombuffer(words, np.float32).reshape(-1, dims + -dims % PADDING)[:count, :dims]
-            for words in (read[1], read[-1])
-        )
-        step, found, flagged = progress[:3].tolist()
-        # What a shader makes of an overflow is up to its driver, so the host looks too.
-        diverged = bool(flagged) or not np.isfinite(units).all()
-        return Snapshot(step, found, diverged, progress[4::2], progress[5::2] > 0, units, filters)
+        return self.snapshots([0])[0]
 
     def seconds_for(self, steps: int) -> float:
         """Takes so many steps, and returns their time by the GPU's own clock."""
@@ -170,17 +180,28 @@ class Run:
         times = [self.seconds_for(self._count(self.plan["trial_steps"])) for _ in range(3)]
         return min((seconds for seconds in times if seconds > 0), default=math.inf)
 
-    def _read(self, encoder: Any, names: list[str]) -> list[memoryview]:
-        """All in one go, because each wait for the GPU costs a millisecond."""
-        buffers = [self._buffers[name] for name in names]
-        edges = [0, *accumulate(buffer.size for buffer in buffers)]
-        staging = self._device.create_buffer(size=edges[-1], usage="MAP_READ|COPY_DST")
-        for buffer, edge in zip(buffers, edges, strict=False):
-            encoder.copy_buffer_to_buffer(buffer, 0, staging, edge, buffer.size)
-        self._submit(encoder)
-        staging.map_sync("READ")
-        content = staging.read_mapped()
-        return [content[start:stop] for start, stop in pairwise(edges)]
+    def _decode(self, *read: memoryview) -> Snapshot:
+        progress, count, dims = np.array(read[0].cast("i")), self._count("K"), self._count("M")
+        *matrices, gauged = (np.frombuffer(words, np.float32) for words in read[1:])
+        units, filters = (
+            matrices[at].reshape(-1, dims + -dims % PADDING)[:count, :dims] for at in (0, -1)
+        )
+        step, found, flagged = progress[:3].tolist()
+        # What a shader makes of an overflow is up to its driver, so the host looks too.
+        diverged = bool(flagged) or not np.isfinite(units).all()
+        reading = gauged.sum() if self.plan["gauge"] else None
+        tallies = progress[4::2], progress[5::2] > 0
+        return Snapshot(step, found, diverged, *tallies, units, filters, reading)
+
+    def _batches(self, steps: int, most_at_once: int) -> Iterator[Any]:
+        batch = min(most_at_once, -(-_DISPATCHES_AT_ONCE // len(self._step)))
+        for done in range(0, steps, batch):
+            yield self._encode(self._step * min(batch, steps - done))
+
+    def _submit_all(self, encoders: Iterable[Any]) -> None:
+        """Recording one, submitting another and running a third all overlap."""
+        with ThreadPoolExecutor(1) as submitter:
+            list(submitter.map(self._submit, encoders))
 
     def _submit(self, encoder: Any) -> None:
         self._device.queue.submit([encoder.finish()])
