@@ -82,7 +82,10 @@ def _products(tiles: Array, points: Array) -> Array:
     for first in range(0, count, batch):
         part = slice(first, first + batch)
         terms = _terms(tiles[part], to_across[part] @ grid, to_along[part] @ grid, factors[:, part])
-        products[part] = terms.transpose(1, 0, 2) @ terms.transpose(1, 2, 0)
+        # BLAS is slower on matrices this small, and its threads would queue for one lock.
+        for row in range(9):
+            sums = np.vecdot(terms[row], terms[: row + 1]).T
+            products[part, row, : row + 1] = products[part, : row + 1, row] = sums
 
     # From derivatives across and along the stripes to those in x, y and cycles a pixel.
     chain = np.tile(np.eye(9), (count, 1, 1))
