@@ -7,8 +7,8 @@ from wgsl.plans.matrices import add_rows, add_up, long_product, matrix, product
 from wgsl.plans.plan import Plan, dispatch, either, repeat, spread
 
 # Random starts and FastICA's updates can be nearly singular. A Hebbian step stays near orthonormal.
-_FROM_ANYWHERE = 16
-_FROM_NEARBY = 8
+_FROM_ANYWHERE = 14
+_FROM_NEARBY = 6
 
 HEBBIAN_STEP = 0.1
 """The length of a typical unit's step, where the rate sets itself."""

@@ -8,9 +8,9 @@ from wgsl.plans.matrices import Matrix, matrix, multiply, padded, product, trans
 from wgsl.plans.plan import Plan, Stage, dispatch, repeat, spread
 
 # A Newton–Schulz step takes each singular value s to 1.5 s − 0.5 s³. Stretching s first makes small
-# ones grow 2.25 times a step, and keeps large ones above 0.56, from where the plain steps reach 1.
-_STRETCH = 1.5
-_PLAIN_STEPS = 6
+# ones grow 2.5 times a step, and keeps large ones above 0.14, from where the landing reaches 1.
+_STRETCH = 1.68
+_LANDING = [(1.5, 1.5), (1.25, 1), (1, 1)]
 
 
 class Frame:
@@ -69,26 +69,30 @@ class Frame:
         return dispatch(f"progress columns {kernel}", (ceiling(K, 8),), source=source.name, **sizes)
 
     def orthonormalise(self, stretched_steps: int) -> Stage:
-        """W ← (WWᵀ)^(−1/2) W, for singular values up to 2.25 ** stretched_steps apart."""
-        weights, spare, gram = self.weights, self.like_weights("spare"), self.square("gram")
+        """W ← (WWᵀ)^(−1/2) W, for singular values over 2.5 ** stretched_steps apart."""
+        old, new = self.weights, self.like_weights("spare")
+        gram, factor = self.square("gram"), self.square("factor")
+        shrink = dispatch(
+            "shrink", (ceiling(gram.vectors, 256),), WIDTH=self.units / 4, STRETCH=_STRETCH
+        )
 
-        def two_steps(stretch: float) -> list[Stage]:
+        def step(old: Matrix, new: Matrix, stretch: float) -> list[Stage]:
             return [
-                stage
-                for old, new in ((weights, spare), (spare, weights))
-                for stage in (
-                    product(old.T, old, gram, -0.5 * stretch**3, diagonal=1.5 * stretch),
-                    product(old, gram, new),
-                )
+                product(old.T, old, factor, -0.5 * stretch**3, diagonal=1.5 * stretch),
+                product(old, factor, new),
             ]
 
-        length = weights.vectors
+        def two_steps(first: float, second: float) -> list[Stage]:
+            return step(old, new, first) + step(new, old, second)
+
         return repeat(
             1,
-            product(weights.T, weights, gram),
-            dispatch("shrink", spread(length / 16), LENGTH=length, WIDTH=self.units / 4),
-            repeat(stretched_steps // 2, *two_steps(_STRETCH)),
-            repeat(_PLAIN_STEPS // 2, *two_steps(1)),
+            product(old.T, old, gram),
+            shrink,
+            product(old, factor, new),
+            *step(new, old, _STRETCH),
+            repeat(stretched_steps // 2 - 1, *two_steps(_STRETCH, _STRETCH)),
+            *(stage for pair in _LANDING for stage in two_steps(*pair)),
         )
 
     def finish(self, *step: Stage, basis: Matrix | None = None) -> Plan:
