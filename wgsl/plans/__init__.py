@@ -1,6 +1,7 @@
 """Methods as data: kernels, buffers and the order of dispatches. See docs/kernels.md."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 from wgsl.plans import patches, projection
@@ -16,7 +17,7 @@ def bundle(methods: Mapping[str, Plan]) -> dict[str, Any]:
     return {
         "padding": PADDING,
         "kernels": dict(SOURCES),
-        "methods": {name: plan.as_data() for name, plan in methods.items()},
+        "methods": {name: replace(plan, gauge=[]).as_data() for name, plan in methods.items()},
         "project": projection.project().as_data(),
         "moments": patches.moments().as_data(),
         "whitening": patches.whitening().as_data(),

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from wgsl.plans.formulas import SOFTWARE, Formula, Size, at_most, ceiling, choose, clamp
+from wgsl.plans.formulas import SOFTWARE, Formula, Size, at_most, ceiling, choose, clamp, smaller
 from wgsl.plans.plan import Plan, Stage, dispatch, either, repeat, spread
 
 PADDING = 8
@@ -79,6 +79,7 @@ def multiply(ending: str, left: Matrix, right: Matrix, /, **arguments: Size | st
         f"product product_small {ending}",
         (ceiling(right.columns, 32), left.rows / 8),
         left.rows * right.rows * right.columns,
+        AT_ONCE=smaller(ceiling(right.rows, 64), 4),
         **_operands(left, right) | arguments,
     )
     is_small = (1 - SOFTWARE) * at_most(left.rows * right.columns, _SMALL_RESULT)

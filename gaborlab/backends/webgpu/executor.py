@@ -25,6 +25,7 @@ from wgsl.plans.kernels import SOURCES, specialise
 from wgsl.plans.matrices import PADDING
 
 _DISPATCHES_AT_ONCE = 512
+_TRIALS = 3
 
 
 class Data(NamedTuple):
@@ -77,7 +78,7 @@ def start(
         del candidates[1:]
     best, *others = _working_runs(plan, objective, inputs, candidates)
     if others:
-        best = min(_agreeing(best, others, starts[0]), key=Run.trial)
+        best = _fastest(_agreeing(best, others, starts[0]))
         best.restart()
     return best
 
@@ -108,6 +109,12 @@ def _agreeing(modest: "Run", others: list["Run"], first_unit: Array) -> list["Ru
     expected = first_move(modest)
     slack = 0.01 * np.abs(expected).max()
     return [modest, *(run for run in others if np.abs(first_move(run) - expected).max() <= slack)]
+
+
+def _fastest(runs: list["Run"]) -> "Run":
+    """They take turns, because an idle GPU needs a while to raise its clock."""
+    times = [(run.trial(), index) for _ in range(_TRIALS) for index, run in enumerate(runs)]
+    return runs[min(times)[1]]
 
 
 class Run:
@@ -176,9 +183,9 @@ class Run:
         return float(ended - began) / 1e9
 
     def trial(self) -> float:
-        """The best of a few times, because an idle GPU takes a moment to raise its clock."""
-        times = [self.seconds_for(self._count(self.plan["trial_steps"])) for _ in range(3)]
-        return min((seconds for seconds in times if seconds > 0), default=math.inf)
+        seconds = self.seconds_for(self._count(self.plan["trial_steps"]))
+        # Some clocks run backwards.
+        return seconds if seconds > 0 else math.inf
 
     def _decode(self, *read: memoryview) -> Snapshot:
         progress, count, dims = np.array(read[0].cast("i")), self._count("K"), self._count("M")
