@@ -24,6 +24,9 @@ _AS_GRAPH = {
 # Searching for the best product kernels takes longer than most runs do.
 _UNTUNED = {"xla_gpu_enable_triton_gemm": False, "xla_gpu_autotune_level": 0}
 
+# Newton–Schulz steps from rows that are stretched by these bring singular values from ⅛ up to 1.
+_STRETCHES = (1.622, 1.469, 1.225, 1.042, 1, 1)
+
 _BLOCK_COUNTS = range(128, 63, -1)
 _FEWEST_ROWS_TO_SPLIT = 4096
 _MOST_UNROLLED = 25
@@ -85,20 +88,23 @@ class JaxBackend(Backend):
         if not (kernels := self._kernels) or rows.shape[1] > WIDEST:
             return super().orthonormalise(rows)
 
-        def refine(state: Refinement, times: int = 2) -> Refinement:
-            """Several steps at once, since a loop's test costs as much as one of them."""
-            for _ in range(times):
-                moved = kernels.newton_schulz(state.matrices, len(rows))
-                state = Refinement(*moved, state.steps + 1)
-            return state
+        count, dims = rows.shape
 
-        # The largest absolute row sum bounds the eigenvalues, which must be under 3.
-        gram = jnp.abs(jnp.dot(rows, rows.T, precision="tensorfloat32"))
-        scale = jnp.maximum(jnp.trace(gram) / len(rows), gram.sum(axis=1).max() / 2)
-        state = Refinement(padded(rows / jnp.sqrt(scale), ROWS), jnp.inf, 0)
-        state = self.repeat_while(Refinement.is_unfinished, refine, refine(state, times=4))
-        found = state.matrices[: len(rows), : rows.shape[1]]
-        return jnp.where(state.has_converged(), found, jnp.nan)
+        def refine(state: Refinement, stretches: Sequence[Array] = (1, 1)) -> Refinement:
+            """Several steps at once, since a loop's test costs as much as one of them."""
+            moved = state.matrices
+            for stretch in stretches:
+                gram = kernels.gram(moved)
+                moved = kernels.newton_schulz(moved, gram, stretch)
+            error = jnp.linalg.norm(gram[:count, :count] - jnp.eye(count))
+            return Refinement(moved, error, state.steps + len(stretches))
+
+        # The largest absolute row sum bounds the eigenvalues.
+        gram = kernels.gram(rows := padded(rows))
+        first = _STRETCHES[0] / jnp.sqrt(jnp.abs(gram).sum(axis=1).max())
+        state = Refinement(kernels.newton_schulz(rows, gram, first), jnp.inf, 1)
+        state = self.repeat_while(Refinement.is_unfinished, refine, refine(state, _STRETCHES[1:]))
+        return jnp.where(state.has_converged(), state.matrices[:count, :dims], jnp.nan)
 
     def repeat(self, times: int, body: Callable[[Array, S], S], state: S) -> S:
         unroll = min(_MOST_UNROLLED, max(1, times // 8))

@@ -95,35 +95,38 @@ class Kernels:
         plain = [sums.sum(axis=0)[: len(w), None] for sums in plain]
         return weighted * gains if gate else weighted, *plain
 
-    def newton_schulz(self, rows: Array, count: int) -> tuple[Array, Array]:
-        """One step on padded rows, and the distance from I of the Gram matrix that they had."""
-        pieces, blocks = _pieces(rows), len(rows) // _NARROWEST
+    def gram(self, rows: Array) -> Array:
+        """Of padded rows. Each value is read as two 16-bit numbers, since every digit counts."""
 
-        def split(parts: list[Array]) -> tuple[list[Array], list[Array]]:
-            """Two 16-bit numbers for each, because the Gram matrix needs all its digits."""
-            high = [part.astype(jnp.float16) for part in parts]
-            return high, [(x - y).astype(jnp.float16) for x, y in zip(parts, high, strict=True)]
+        def kernel(source: Any, result: Any) -> None:
+            firsts = [pallas.program_id(axis) * _NARROWEST for axis in (0, 1)]
+            (high, low), (other, remainder) = (
+                _split(_load(source, at, _NARROWEST)) for at in firsts
+            )
+            tile = tuple(pallas.ds(first, _NARROWEST) for first in firsts)
+            result[tile] = _dots(high, other) + _dots(high, remainder) + _dots(low, other)
 
-        def kernel(source: Any, result: Any, errors: Any) -> None:
-            block = pallas.program_id(0)
-            first = block * _NARROWEST
-            moved = _load(source, first, _NARROWEST)
-            (high, low), own, error = split(moved), first + jnp.arange(_NARROWEST)[:, None], 0.0
-            for start in range(0, len(rows), ROWS):
-                other, remainder = split(_load(source, start, ROWS))
-                gram = _dots(high, other) + _dots(high, remainder) + _dots(low, other)
-                lack = jnp.where((own == start + jnp.arange(ROWS)) & (own < count), 1.0, 0.0) - gram
-                half = (0.5 * lack).astype(jnp.float16)
-                moved = [x + _dot(half, y) for x, y in zip(moved, other, strict=True)]
-                error += (lack * lack).sum(axis=1)
-            for piece, part in zip(pieces, moved, strict=True):
-                result[pallas.ds(first, _NARROWEST), piece] = part
-            errors[pallas.ds(first, _NARROWEST)] = error
+        grid, shape = (len(rows) // _NARROWEST,) * 2, (len(rows),) * 2
+        return self._call(kernel, grid, [shape], warps=2, stages=1)(rows)[0]
 
-        moved, errors = self._call(
-            kernel, (blocks,), [rows.shape, rows.shape[:1]], warps=8, stages=1
-        )(rows)
-        return moved, jnp.sqrt(errors.sum())
+    def newton_schulz(self, rows: Array, gram: Array, stretch: Array) -> Array:
+        """One step from `stretch` times the rows. Only the correction is rounded to 16 bits."""
+
+        def kernel(source: Any, gram: Any, stretch: Any, result: Any) -> None:
+            first = pallas.program_id(0) * _NARROWEST
+            mine = pallas.ds(first, _NARROWEST)
+            columns = pallas.ds(pallas.program_id(1) * _NARROWEST, _NARROWEST)
+            own, scale = first + jnp.arange(_NARROWEST)[:, None], stretch[0]
+            moved = scale * source[mine, columns]
+            for others in _pieces(gram):
+                identity = jnp.where(own == others.start + jnp.arange(others.size), 1.0, 0.0)
+                lack = (0.5 * (identity - scale * scale * gram[mine, others])).astype(jnp.float16)
+                moved += _dot(lack, (scale * source[others, columns]).astype(jnp.float16))
+            result[mine, columns] = moved
+
+        grid = tuple(side // _NARROWEST for side in rows.shape)
+        call = self._call(kernel, grid, [rows.shape], warps=2, stages=1)
+        return call(rows, gram, jnp.full(1, stretch, jnp.float32))[0]
 
     def _call(
         self,
@@ -142,13 +145,18 @@ class Kernels:
         )
 
 
-def padded(matrix: Array, rows: int = 1) -> Array:
+def padded(matrix: Array, rows: int = _NARROWEST) -> Array:
     """With zeros, to whole blocks of so many rows, and to columns that the matrix units take."""
     return jnp.pad(matrix, [(0, -len(matrix) % rows), (0, -matrix.shape[1] % _NARROWEST)])
 
 
 def _halves(matrix: Array, rows: int = 1) -> Array:
     return padded(matrix.astype(jnp.float16), rows)
+
+
+def _split(parts: list[Array]) -> tuple[list[Array], list[Array]]:
+    high = [part.astype(jnp.float16) for part in parts]
+    return high, [(x - y).astype(jnp.float16) for x, y in zip(parts, high, strict=True)]
 
 
 def _pieces(matrix: Any) -> list[Any]:
