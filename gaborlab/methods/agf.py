@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -72,43 +73,38 @@ class Agf(NeuronMethod[Layer]):
         (gradient,) = backend.response_means(self.objective, layer.w, z, 1, gate=gate)
         moved = turn(backend.xp, layer.w, gradient, self.rate)
         layer = layer._replace(w=backend.xp.where(layer.activated_at[:, None] < 0, moved, layer.w))
+        if self.sequential and self.activation == "threshold":
+            utility = self.correlations(backend, z, layer.residual, layer.w)[:, 0]
+            # A step lasts as long as its angle, as in the reconstructing form.
+            return layer._replace(accumulated=layer.accumulated + self.rate * utility)
+        return layer
+
+    def is_due(self, backend: Backend, layer: Layer, time: Array) -> Array | None:
         if not self.sequential:
-            return layer
+            return None
+        if self.activation == "timer":
+            return time % self.interval == 0
+        return _of_dormant(backend, layer, layer.accumulated).max() > -math.log(self.initial_norm)
+
+    def interlude(self, backend: Backend, z: Array, layer: Layer, time: Array) -> Layer:
+        """The neuron with the best claim activates: on the timer, only if it is still."""
         if self.activation == "threshold":
-            return self._activate_past_threshold(backend, z, layer, time + 1)
-        due = (time + 1) % self.interval == 0
-        return backend.when(
-            due, lambda layer: self._activate_if_still(backend, z, layer, time + 1), layer
-        )
-
-    def _activate_if_still(self, backend: Backend, z: Array, layer: Layer, time: Array) -> Layer:
-        xp, dormant = backend.xp, layer.activated_at < 0
+            best = _of_dormant(backend, layer, layer.accumulated).argmax()
+            return self._activate(backend, z, best, time, layer)
         utility = self.correlations(backend, z, layer.residual, layer.w)[:, 0]
-        best = xp.where(dormant, utility, -xp.inf).argmax()
+        best = _of_dormant(backend, layer, utility).argmax()
         still = layer.w[best] @ layer.checked[best] > np.cos(self.rate)
+        activate = partial(self._activate, backend, z, best, time)
         layer = layer._replace(checked=layer.w)
-        return backend.when(still & dormant[best], self._activator(backend, z, best, time), layer)
+        return backend.when(still & (layer.activated_at[best] < 0), activate, layer)
 
-    def _activate_past_threshold(
-        self, backend: Backend, z: Array, layer: Layer, time: Array
+    def _activate(
+        self, backend: Backend, z: Array, neuron: Array, time: Array, layer: Layer
     ) -> Layer:
-        utility = self.correlations(backend, z, layer.residual, layer.w)[:, 0]
-        # A step lasts as long as its angle, as in the reconstructing form.
-        layer = layer._replace(accumulated=layer.accumulated + self.rate * utility)
-        waiting = backend.xp.where(layer.activated_at < 0, layer.accumulated, -backend.xp.inf)
-        due = waiting.max() > -math.log(self.initial_norm)
-        return backend.when(due, self._activator(backend, z, waiting.argmax(), time), layer)
-
-    def _activator(
-        self, backend: Backend, z: Array, neuron: Array, time: Array
-    ) -> Callable[[Layer], Layer]:
-        def activate(layer: Layer) -> Layer:
-            activated_at = backend.replace(layer.activated_at, neuron, time)
-            target = backend.xp.ones_like(layer.residual)
-            _, residual = self.fit_outputs(backend, z, target, layer.w, activated_at >= 0)
-            return layer._replace(activated_at=activated_at, residual=residual)
-
-        return activate
+        activated_at = backend.replace(layer.activated_at, neuron, time)
+        target = backend.xp.ones_like(layer.residual)
+        _, residual = self.fit_outputs(backend, z, target, layer.w, activated_at >= 0)
+        return layer._replace(activated_at=activated_at, residual=residual)
 
     def view(self, backend: Backend, z: Array, layer: Layer) -> View:
         total = backend.gauge(lambda: self.correlations(backend, z, layer.residual, layer.w).sum())
@@ -137,3 +133,7 @@ class Agf(NeuronMethod[Layer]):
 
     def flops(self, steps: int) -> float:
         return 4.0 * self.patches * self.dims * self.units * steps
+
+
+def _of_dormant(backend: Backend, layer: Layer, values: Array) -> Array:
+    return backend.xp.where(layer.activated_at < 0, values, -backend.xp.inf)

@@ -63,12 +63,13 @@ class AgfIterated(NeuronMethod[Sequence]):
         age = time % self.steps
         _, gradient = self.utility_and_gradient(backend, z, sequence.residual, sequence.candidates)
         moved = turn(backend.xp, sequence.candidates, gradient, self.rate * self.decay**age)
-        sequence = sequence._replace(candidates=moved)
-        return backend.when(
-            age == self.steps - 1, lambda done: self._freeze(backend, z, done), sequence
-        )
+        return sequence._replace(candidates=moved)
 
-    def _freeze(self, backend: Backend, z: Array, sequence: Sequence) -> Sequence:
+    def is_due(self, backend: Backend, sequence: Sequence, time: Array) -> Array:
+        return time % self.steps == 0
+
+    def interlude(self, backend: Backend, z: Array, sequence: Sequence, time: Array) -> Sequence:
+        """The best candidate is frozen."""
         xp, index = backend.xp, sequence.count
         utility = self._utility(backend, z, sequence)
         found = backend.replace(sequence.found, index, sequence.candidates[utility.argmax()])

@@ -59,24 +59,29 @@ class AgfResidual(NeuronMethod[Network]):
     def step(self, backend: Backend, z: Array, net: Network, time: Array) -> Network:
         xp, dormant = backend.xp, net.activated_at < 0
         utility, gradient = self.utility_and_gradient(backend, z, net.residual, net.w)
-        net = net._replace(
+        return net._replace(
             w=xp.where(dormant[:, None], turn(xp, net.w, gradient, self.rate), net.w),
             utility=xp.where(dormant, utility, net.utility),
             # A step lasts as long as its angle, so a smaller one follows the same flow more finely.
             accumulated=net.accumulated + self.rate * utility,
         )
+
+    def is_moving(self, net: Network) -> Array:
+        return net.activated_at.min() < 0
+
+    def is_due(self, backend: Backend, net: Network, time: Array) -> Array:
         if self.activation == "timer":
-            best = xp.where(dormant, utility, -1).argmax()
-            due = (time + 1) % self.interval == 0
-        else:
-            best = xp.where(dormant, net.accumulated, -1).argmax()
-            due = net.accumulated[best] > -math.log(self.initial_norm)
+            return time % self.interval == 0
+        return self._claims(backend, net).max() > -math.log(self.initial_norm)
 
-        def activate(net: Network) -> Network:
-            activated_at = backend.replace(net.activated_at, best, time + 1)
-            return self._minimise_cost(backend, z, net._replace(activated_at=activated_at))
+    def interlude(self, backend: Backend, z: Array, net: Network, time: Array) -> Network:
+        """The neuron with the best claim activates."""
+        activated_at = backend.replace(net.activated_at, self._claims(backend, net).argmax(), time)
+        return self._minimise_cost(backend, z, net._replace(activated_at=activated_at))
 
-        return backend.when(due & dormant[best], activate, net)
+    def _claims(self, backend: Backend, net: Network) -> Array:
+        claims = net.utility if self.activation == "timer" else net.accumulated
+        return backend.xp.where(net.activated_at < 0, claims, -1)
 
     def _minimise_cost(self, backend: Backend, z: Array, net: Network) -> Network:
         active = net.activated_at >= 0
@@ -109,4 +114,6 @@ class AgfResidual(NeuronMethod[Network]):
         return self.steps
 
     def flops(self, steps: int) -> float:
+        if self.activation == "timer":
+            steps = min(steps, self.units * self.interval)
         return 8.0 * self.patches * self.dims * self.units * (steps + self.joint * self.units)

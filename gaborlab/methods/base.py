@@ -161,6 +161,18 @@ class Method(ABC, Generic[State]):
     def step(self, backend: Backend, data: Any, state: State, time: Array) -> State:
         """The next state. `time` counts the steps already taken."""
 
+    def is_due(self, backend: Backend, state: State, time: Array) -> Array | None:
+        """Whether an `interlude` follows the step that ended at `time`. None if one never does."""
+        return None
+
+    def interlude(self, backend: Backend, data: Any, state: State, time: Array) -> State:
+        """Rare work, such as solving a system. Inside `step`, it would slow a GPU at every step."""
+        return state
+
+    def is_moving(self, state: State) -> Array:
+        """Once it is not, the remaining steps are counted but not taken."""
+        return True
+
     @abstractmethod
     def view(self, backend: Backend, data: Any, state: State) -> View: ...
 

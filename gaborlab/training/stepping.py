@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -45,19 +46,37 @@ class _Timed(NamedTuple):
     state: Any
 
 
+def _advance(
+    method: Method[Any], backend: Backend, data: Any, timed: _Timed, stop: Array
+) -> _Timed:
+    def unfinished(timed: _Timed) -> Array:
+        share = method.share_done(timed.state)
+        return (timed.time < stop) & method.is_moving(timed.state) & (share is None or share < 1)
+
+    def step(timed: _Timed) -> _Timed:
+        return _Timed(timed.time + 1, method.step(backend, data, timed.state, timed.time))
+
+    def steps_and_interlude(begun: _Timed) -> _Timed:
+        def is_due(timed: _Timed) -> Array:
+            return (timed.time > begun.time) & method.is_due(backend, timed.state, timed.time)
+
+        timed = backend.repeat_while(lambda now: unfinished(now) & ~is_due(now), step, begun)
+        interlude = partial(method.interlude, backend, data, time=timed.time)
+        return timed._replace(state=backend.when(is_due(timed), interlude, timed.state))
+
+    only_steps = method.is_due(backend, timed.state, timed.time) is None
+    time, state = backend.repeat_while(
+        unfinished, step if only_steps else steps_and_interlude, timed
+    )
+    return _Timed(backend.xp.where(method.is_moving(state), time, stop)[()], state)
+
+
 class ArrayStepper(Stepper):
     def __init__(
         self, methods: Sequence[Method[Any]], data: Any, starts: Sequence[Array], backend: Backend
     ) -> None:
         def advance(method: Method[Any], data: Any, timed: _Timed, stop: Array) -> _Timed:
-            def unfinished(timed: _Timed) -> Array:
-                share = method.share_done(timed.state)
-                return (timed.time < stop) & (share is None or share < 1)
-
-            def step(timed: _Timed) -> _Timed:
-                return _Timed(timed.time + 1, method.step(backend, data, timed.state, timed.time))
-
-            return backend.repeat_while(unfinished, step, timed)
+            return _advance(method, backend, data, timed, stop)
 
         def report(method: Method[Any], data: Any, timed: _Timed) -> Report:
             view = method.view(backend, data, timed.state)
