@@ -16,7 +16,7 @@ from gaborlab.common.threads import threads_for_short_calls
 
 _TRIAL_STEPS = 8
 _FINAL_STEPS = 40
-_PIXELS_AT_ONCE = 2**16
+_PIXELS_AT_ONCE = 2**17
 # A tile that varies by less than this, against its peak, holds nothing but float32 rounding.
 _FLAT = 1e-6
 
@@ -59,15 +59,16 @@ def _fit_grey(stack: Array) -> GaborFits:
 
     points = np.tile([(size - 1) / 2, (size - 1) / 2, 0, 0, 0, 0, 0, 0], (count, 1))
     r2 = np.zeros(count)
-    batch = max(1, _PIXELS_AT_ONCE // size**2)
+    # Few and equal batches, since each call that a thread makes waits its turn at the interpreter.
+    batches = -(-len(varied) * size**2 // _PIXELS_AT_ONCE)
+    batches += -batches % 4 * (batches > 1)
 
-    def fit(first: int) -> None:
-        rows = varied[first : first + batch]
+    def fit(rows: Array) -> None:
         points[rows], errors = _best_fits(scaled[rows].astype(np.float32))
         r2[rows] = 1 - errors / (variances[rows] * size**2)
 
     with ThreadPoolExecutor(threads_for_short_calls()) as pool:
-        list(pool.map(fit, range(0, len(varied), batch)))
+        list(pool.map(fit, filter(len, np.array_split(varied, max(1, batches)))))
     return _described(size, r2, points, peaks)
 
 

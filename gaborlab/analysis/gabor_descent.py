@@ -12,7 +12,7 @@ _FIRST_DAMPING = 0.03
 _LEAST_DAMPING = 1e-5
 _TOLERANCE = 1e-4
 """A fit is done when a step removes less than this share of its error."""
-_PIXELS_IN_CACHE = 2**15
+_PIXELS_IN_CACHE = 2**16
 
 
 def bounds(size: int) -> tuple[Array, Array]:

@@ -1,5 +1,6 @@
 """From what training leaves behind to a run that can be stored and shown."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import numpy as np
@@ -15,6 +16,7 @@ from gaborlab.analysis.projections import (
 )
 from gaborlab.analysis.summary import averages, gabor_summary, json_number, kind_summary, median
 from gaborlab.common.arrays import Array, Floats
+from gaborlab.common.threads import single_threaded_products
 from gaborlab.common.vectors import row_lengths, to_three_digits, unit_rows
 from gaborlab.data.whitening import Space
 from gaborlab.store.record import Order, Record
@@ -39,18 +41,27 @@ def analyse(
     directions = unit_rows(training.units)
     settled, by_settling = settle(directions)
     index = by_settling if order == "settle" else np.arange(len(settled))
-    run = _in_order(record, training, space, index)
     steps = np.asarray(training.steps, np.int64)
     final = directions[-1, index]
     begun = final.any(axis=1)
     filters = final if training.filters is None else unit_rows(training.filters[-1, index])
 
-    measured = {} if samples is None else projection_measures(filters, samples, contrast)
+    shape = record.patch_shape
+    times = np.unique(np.linspace(0, len(steps) - 1, _FITTED_CHECKPOINTS).round().astype(int))
+
+    # The projections are long calls and the fits short ones, so they hardly wait for each other.
+    with single_threaded_products(), ThreadPoolExecutor(1) as aside:
+        projected = aside.submit(_projected, filters, samples, contrast)
+        run = _in_order(record, training, space, index)
+        if shape:
+            outputs = [] if run.output_track is None else [unit_rows(run.output_track[0])]
+            others = map(space.basis_functions, [*directions[times[:-1]], *outputs])
+            filter_r2, *r2 = _r2([space.filters(filters), *others], shape)
+        measured, baseline = projected.result()
     histograms = measured.pop("histograms", None)
     measured["settled_at"] = np.append(steps, -1)[settled[index]]
-    shape = record.patch_shape
-    if shape and run.output_track is not None:
-        measured["output_r2"] = _r2(space.basis_functions(unit_rows(run.output_track[0])), shape)
+    if shape and outputs:
+        measured["output_r2"] = r2.pop()
     averaged = {**measured, **run.per_unit}
     clusters = cluster_labels(directions[-1])[index]
     per_unit = {"index": index, "cluster": clusters, **_components(final, space), **measured}
@@ -61,9 +72,10 @@ def analyse(
     }
     fitted = {}
     if shape:
-        curves["median_r2"] = _median_r2_over_time(directions, space, shape, median(run.r2[begun]))
+        curves["median_r2"] = np.full(len(steps), np.nan)
+        curves["median_r2"][times] = [*map(median, r2), median(run.r2[begun])]
         fitted = gabor_summary(run.gabors, begun) | kind_summary(run.gabors, clusters)
-        fitted["filter_r2"] = median(_r2(space.filters(filters[begun]), shape))
+        fitted["filter_r2"] = median(filter_r2[begun])
     curves |= training.curves
     metrics = {
         "units": len(index),
@@ -71,7 +83,7 @@ def analyse(
         **fitted,
         "distinct": curves["distinct"][-1],
         "largest_cluster": (clusters == 0).sum(),
-        **({} if samples is None else {"random_kurtosis": random_kurtosis(samples)}),
+        **baseline,
         **averages(averaged, begun),
         **{f"final_{name}": values[-1] for name, values in training.curves.items()},
     }
@@ -133,22 +145,24 @@ def _components(directions: Array, space: Space) -> dict[str, Array]:
     return {"first_component": cosines[:, 0], "component": cosines.argmax(axis=1)}
 
 
-def _median_r2_over_time(
-    directions: Array, space: Space, shape: tuple[int, ...], final: float
-) -> Floats:
-    medians = np.full(len(directions), np.nan)
-    times = np.linspace(0, len(directions) - 1, _FITTED_CHECKPOINTS).round().astype(int)
-    if len(early := np.unique(times)[:-1]):
-        # In one call, so that the fit's threads have enough to share.
-        r2 = _r2(np.concatenate([space.basis_functions(directions[t]) for t in early]), shape)
-        medians[early] = [median(each) for each in r2.reshape(len(early), -1)]
-    medians[-1] = final
-    return medians
+def _projected(
+    filters: Floats, samples: Floats | None, contrast: Objective | None
+) -> tuple[dict[str, Array], dict[str, float]]:
+    """Each unit's measures, and the metric that they compare with."""
+    if samples is None:
+        return {}, {}
+    measures = projection_measures(filters, samples, contrast)
+    return measures, {"random_kurtosis": random_kurtosis(samples)}
 
 
-def _r2(rows: Floats, shape: tuple[int, ...]) -> Floats:
-    """NaN for a zero row, such as the output vector of a neuron that never activated."""
-    return np.where(rows.any(axis=1), fit_gabors(rows.reshape(-1, *shape)).r2, np.nan)
+def _r2(banks: list[Floats], shape: tuple[int, ...]) -> list[Floats]:
+    """In one fit, so that its threads have enough to share.
+
+    NaN for a zero row, such as the output vector of a neuron that never activated.
+    """
+    rows = np.concatenate(banks)
+    r2 = np.where(rows.any(axis=1), fit_gabors(rows.reshape(-1, *shape)).r2, np.nan)
+    return np.split(r2, len(banks))
 
 
 def _shortened(values: Array) -> Array:
