@@ -11,7 +11,7 @@ import numpy as np
 from gaborlab.backends import open_backend
 from gaborlab.common.arrays import Floats
 from gaborlab.common.refusal import Refusal
-from gaborlab.common.threads import usable_cores
+from gaborlab.common.threads import threads_for_short_calls
 from gaborlab.data.samples import as_numbers, as_samples
 from gaborlab.data.whitening import Space
 from gaborlab.methods.base import Method, Role
@@ -49,7 +49,7 @@ class Coder:
             with np.errstate(all="ignore"):
                 return np.asarray(method.encode(backend, block, self.filters), np.float32)
 
-        with backend.session(), ThreadPoolExecutor(threads or usable_cores()) as pool:
+        with backend.session(), ThreadPoolExecutor(threads or threads_for_short_calls()) as pool:
             return np.concatenate(list(pool.map(encode, blocks)))
 
     def decode(self, codes: object) -> Floats:

@@ -1,5 +1,6 @@
 // left · right, or leftᵀ · right, in blocks of 4 × 4. A mat4x4f holds a block with its rows as columns.
 // One more file shares out the blocks among threads, and another defines `finish`, which stores one.
+// For a small product that one also defines `finish_row`.
 
 // These count blocks.
 override HEIGHT: u32;

@@ -4,7 +4,7 @@ Units are the columns of `weights`, so that no product needs its right side tran
 """
 
 from wgsl.plans.formulas import Formula, K, M, N, Size, ceiling
-from wgsl.plans.matrices import Matrix, matrix, multiply, padded, product, transpose
+from wgsl.plans.matrices import Matrix, by_blocks, matrix, multiply, padded, product, transpose
 from wgsl.plans.plan import Plan, Stage, dispatch, repeat, spread
 
 # A Newton–Schulz step takes each singular value s to 1.5 s − 0.5 s³. Stretching s first makes small
@@ -53,7 +53,7 @@ class Frame:
         self, samples: Matrix, count: Formula, slopes: Matrix, curvatures: Matrix | None = None
     ) -> Stage:
         """slopes ← G′(samples · weights), and G″ summed over each four samples if asked for."""
-        return multiply(
+        return (by_blocks if curvatures else multiply)(
             "objective finish_slopes",
             samples,
             self.weights,

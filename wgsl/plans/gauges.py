@@ -1,7 +1,7 @@
 """The costly part of a checkpoint's curve, for the methods that work on a fixed set of patches."""
 
 from wgsl.plans.formulas import N, Size, ceiling, smaller
-from wgsl.plans.matrices import PADDING, Matrix, add_rows, matrix, multiply
+from wgsl.plans.matrices import PADDING, Matrix, add_rows, by_blocks, matrix
 from wgsl.plans.plan import Plan, Stage
 
 CURVE_PATCHES = 20_000
@@ -17,6 +17,6 @@ def summed_contrast(
     name = spare.name if spare else plan.buffer("values", z.rows / 4 * weights.columns)
     by_fours = Matrix(name, z.rows / 4, weights.columns)
     return [
-        multiply("objective finish_values", z, weights, values=name, N=count, K=units),
+        by_blocks("objective finish_values", z, weights, values=name, N=count, K=units),
         add_rows(plan, by_fours, matrix(plan, "gauged", 1, weights.columns), 1 / count),
     ]

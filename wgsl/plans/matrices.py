@@ -2,14 +2,14 @@
 
 from dataclasses import dataclass
 
-from wgsl.plans.formulas import SOFTWARE, Formula, Size, at_most, ceiling, choose, clamp, smaller
+from wgsl.plans.formulas import SOFTWARE, Formula, Size, at_most, ceiling, choose, clamp
 from wgsl.plans.plan import Plan, Stage, dispatch, either, repeat, spread
 
 PADDING = 8
 
 # A large GPU runs about this many of a product's threads at once, and a few more would have to
 # wait for them all. A software adapter needs few.
-_THREADS_WANTED = choose(SOFTWARE, 512, 49_152)
+_THREADS_WANTED = choose(SOFTWARE, 512, 33_792)
 _SHORT_SUM = 512
 _SMALL_RESULT = 2**17
 
@@ -69,8 +69,8 @@ def long_product(
 
 def sliced_product(left: Matrix, right: Matrix, parts: Matrix, slices: Size) -> Stage:
     """The product's sum in equal slices, which are stacked in `parts`."""
-    ending: dict[str, Size | str] = {"result": parts.name, "SCALE": 1, "KEEP": 0, "DIAGONAL": 0}
-    return _large("finish_linear", left, right, slices, ending)
+    factors = {"SCALE": 1, "KEEP": 0, "DIAGONAL": 0}
+    return by_blocks("finish_linear", left, right, slices, result=parts.name, **factors)
 
 
 def multiply(ending: str, left: Matrix, right: Matrix, /, **arguments: Size | str) -> Stage:
@@ -79,23 +79,28 @@ def multiply(ending: str, left: Matrix, right: Matrix, /, **arguments: Size | st
         f"product product_small {ending}",
         (ceiling(right.columns, 32), left.rows / 8),
         left.rows * right.rows * right.columns,
-        AT_ONCE=smaller(ceiling(right.rows, 64), 4),
+        SHARERS=clamp(ceiling(right.rows, 16), 4, 16),
         **_operands(left, right) | arguments,
     )
     is_small = (1 - SOFTWARE) * at_most(left.rows * right.columns, _SMALL_RESULT)
-    return either(is_small, small, _large(ending, left, right, 1, arguments))
+    return either(is_small, small, by_blocks(ending, left, right, **arguments))
 
 
-def _large(
-    ending: str, left: Matrix, right: Matrix, slices: Size, arguments: dict[str, Size | str]
+def by_blocks(
+    ending: str, left: Matrix, right: Matrix, slices: Size = 1, /, **arguments: Size | str
 ) -> Stage:
-    return dispatch(
-        f"piece product product_large {ending}",
-        (ceiling(right.columns, 64), ceiling(left.rows, 64), slices),
-        left.rows * right.rows * right.columns,
-        SLICE=2 * ceiling(right.rows, 8 * slices),
-        **_operands(left, right) | arguments,
+    """The same, by a kernel that suits large products and finishes four rows at once."""
+    threads, tiles = (
+        dispatch(
+            f"piece product {kernel} {ending}",
+            (ceiling(right.columns, 64), ceiling(left.rows, 64), slices),
+            left.rows * right.rows * right.columns,
+            SLICE=4 * ceiling(right.rows, 16 * slices),
+            **_operands(left, right) | arguments,
+        )
+        for kernel in ("product_threads", "product_tiles")
     )
+    return either(SOFTWARE, threads, tiles)
 
 
 def _operands(left: Matrix, right: Matrix) -> dict[str, Size | str]:

@@ -1,5 +1,5 @@
-// A thread takes one block from each quarter of the result, so that each load serves two. Threads
-// read through the cache and never wait for each other, which suits software adapters too.
+// The product for software adapters, where barriers are dear. A thread takes one block from each
+// quarter of the result, so that each load serves two, and never waits for another thread.
 
 // Long sums are cut into slices of this even depth, and the slices' results are stacked.
 override SLICE: u32;
