@@ -8,7 +8,7 @@ import numpy as np
 
 from gaborlab.common.refusal import Refusal
 from gaborlab.data.image_set import ImageSet
-from gaborlab.data.patches import sample_patches
+from gaborlab.data.patches import Patches, patch_grid
 from gaborlab.data.whitening import principal_components
 from gaborlab.methods.base import Method, PcaMethod, shape_of_patch
 from site_builder.live.table import SIZES, SIZES_WITHOUT_WEBGPU
@@ -49,9 +49,10 @@ def _add(site: Site, folder: str, images: ImageSet) -> dict[str, Any]:
 
 
 def _add_pixels(site: Site, folder: str, images: ImageSet) -> dict[str, Any]:
-    levels = np.rint(images.pixels.clip(0, 1) * 255).astype(np.uint8)
-    is_bytes = np.array_equal(levels / np.float32(255), images.pixels)
-    content = (levels if is_bytes else images.pixels.astype("<f4")).tobytes()
+    parts = np.array_split(images.pixels, 256)  # Each small enough to stay in cache.
+    levels = [np.rint(part.clip(0, 1) * 255).astype(np.uint8) for part in parts]
+    is_bytes = all(map(np.array_equal, (part / np.float32(255) for part in levels), parts))
+    content = (np.concatenate(levels) if is_bytes else images.pixels.astype("<f4")).tobytes()
     name = site.write_named(f"{folder}/data", "-pixels.bin", content)
     return {"path": f"data/{name}", "channels": 3 if images.is_colour else 1, "isBytes": is_bytes}
 
@@ -60,7 +61,7 @@ def _add_components(site: Site, folder: str, images: ImageSet, count: int) -> di
     side, seed = Method.patch_size, Method.seed
 
     def make() -> bytes:
-        pca = principal_components(sample_patches(images, count, side, seed))
+        pca = principal_components(Patches(patch_grid(images, side), count, seed))
         return np.vstack([pca.mean, pca.variances, pca.axes[:_AXES]]).astype("<f4").tobytes()
 
     name = site.write_cached(f"{folder}/data", "-components.bin", make, images.fingerprint, count)
