@@ -204,6 +204,10 @@ class Method(ABC, Generic[State]):
         """From 0 to 1, for a method that stops by itself; None for one that takes every step."""
         return None
 
+    def is_at_rest(self, before: Array, after: Array) -> bool:
+        """Whether the units of two checkpoints show that more steps would change only rounding."""
+        return False
+
     @abstractmethod
     def flops(self, steps: int) -> float:
         """The arithmetic in the matrix products of so many steps."""

@@ -99,8 +99,12 @@ def _follow(
             if log.share_done == 1:
                 continue
             if report.finite:
+                last = log.views.get(then)
+                rests = last is not None and methods[index].is_at_rest(
+                    last.units, report.view.units
+                )
                 log.last_finite, log.views[int(report.time)] = states, report.view
-                log.share_done = float(report.share_done or 0)
+                log.share_done = float(rests or report.share_done or 0)
             else:
                 _record_divergence(stepper, index, log, before, then, stop)
         if progress and stepper.stops_by_itself:
