@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
+from scipy.fft import dct, idct
 
 from gaborlab.analysis.directions import count_distinct
 from gaborlab.analysis.projections import HISTOGRAM_EDGES, gaussian_expectation, projection_measures
@@ -114,6 +115,19 @@ def test_the_leading_eigenvectors_are_found(javascript, spectrum, count):
     assert_allclose(values, SPECTRA[spectrum][:count], atol=1e-10)
     assert_allclose(vectors @ matrix, values[:, None] * vectors, atol=1e-9)
     assert_allclose(vectors @ vectors.T, np.eye(count), atol=1e-10)
+
+
+def test_lines_of_any_length_have_scipys_cosine_transform(javascript):
+    lines = [np.random.default_rng(0).normal(size=(3, side)) for side in (1, 2, 3, 8, 32, 33, 100)]
+    body = """return lines.map((given) => ["forward", "inverse"].map((way) => {
+        const [values, side] = [Float32Array.from(given), given.length / 3];
+        new CosineTransform(side)[way](values, {start: 0, count: 3, gap: side, stride: 1});
+        return values;
+    }))"""
+    results = javascript("maths/cosine-transform.js", body, lines=lines)
+    for given, (forward, inverse) in zip(lines, results, strict=True):
+        assert_allclose(forward, dct(given, norm="ortho").ravel(), atol=1e-6)
+        assert_allclose(inverse, idct(given, norm="ortho").ravel(), atol=1e-6)
 
 
 @pytest.mark.parametrize(("is_flat", "channels"), [(False, ()), (True, ()), (False, (3,))])

@@ -71,6 +71,11 @@ export function patchGrid({ name, pixels, channels, shapes, border }, side) {
  * @param {number} position
  */
 function imageAt(ends, position) {
+  // Right at once where the images are all of one size.
+  const guess = Math.floor(position / ends[0]);
+  if (guess > 0 && guess < ends.length && ends[guess - 1] <= position && position < ends[guess]) {
+    return guess;
+  }
   let low = 0;
   let high = ends.length - 1;
   while (low < high) {

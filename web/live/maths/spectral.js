@@ -8,98 +8,120 @@ const PIXEL_VARIANCE = 0.1;
 const LOW_BAND = [0.03, 0.1];
 const HIGH_BAND = [0.2, 0.3];
 const STEEPEST_WHITENED = 7;
+const VALUES_AT_ONCE = 2 ** 16;
 
 /**
  * Filters by R(f) = f·exp(−(f/f₀)⁴), then scales the whole set to a pixel variance of 0.1.
  * Images whose spectrum is already flat are only centred and scaled. Every channel has the same
  * filter and the same scale, so that nothing is tinted.
  * @param {import("./patches.js").ImageSet} images
- * @param {(done: number) => Promise<void>} breathe Awaited after each plane, with the share done.
+ * @param {(done: number) => Promise<void>} breathe Awaited often, with the share that is done.
  */
 export async function whitenSpectrum(images, breathe) {
-  const pixels = new Float32Array(images.pixels);
+  const set = { ...images, pixels: new Float32Array(images.pixels), spectrallyWhitened: true };
+  const { pixels, channels } = set;
   const bands = [0, 1].map(() => ({ power: 0, count: 0 }));
-  await editPlanes(
-    { ...images, pixels },
+  await editImages(
+    set,
     (done) => breathe(done / 2),
-    (plane, transform) => {
-      const spectrum = transform.forward(plane);
+    (image, transform) => {
+      transform.apply("forward", image);
       transform.bands.forEach((members, band) => {
-        for (const i of members) bands[band].power += spectrum[i] ** 2;
+        bands[band].power += powerAt(members, image, channels);
         bands[band].count += members.length;
       });
-      return spectrum;
     },
   );
   const [low, high] = bands.map(({ power, count }) => power / Math.max(count, 1));
   const isFlat = low < STEEPEST_WHITENED * high;
-  await editPlanes(
-    { ...images, pixels },
+  await editImages(
+    set,
     (done) => breathe((1 + done) / 2),
-    (plane, transform) => {
-      if (isFlat) plane[0] = 0;
-      else for (let i = 0; i < plane.length; i++) plane[i] *= transform.response[i];
-      return transform.inverse(plane);
+    (spectrum, transform) => {
+      if (isFlat) spectrum.fill(0, 0, channels);
+      else filter(spectrum, transform.response, channels);
+      transform.apply("inverse", spectrum);
     },
   );
   const gain = Math.sqrt((PIXEL_VARIANCE * pixels.length) / dot(pixels, pixels));
   for (let i = 0; i < pixels.length; i++) pixels[i] *= gain;
-  return { ...images, pixels, spectrallyWhitened: true };
+  return set;
 }
 
 /**
- * Replaces each channel of each image.
- * @param {import("./patches.js").ImageSet} images
+ * @param {import("./patches.js").ImageSet & {pixels: Float32Array}} images
  * @param {(done: number) => Promise<void>} breathe
- * @param {(plane: Float32Array, transform: ImageTransform) => Float32Array} edit
+ * @param {(image: Float32Array, transform: ImageTransform) => void} edit
  */
-async function editPlanes({ pixels, shapes, channels }, breathe, edit) {
-  let start = 0;
-  let transform = new ImageTransform(1, 1);
-  let plane = new Float32Array(1);
+async function editImages({ pixels, shapes, channels }, breathe, edit) {
+  let [start, breathedAt] = [0, -Infinity];
+  let transform = new ImageTransform(1, 1, channels);
   for (const [height, width] of shapes) {
-    if (height !== transform.down.side || width !== transform.across.side) {
-      transform = new ImageTransform(height, width);
-      plane = new Float32Array(height * width);
-    }
-    for (let first = start; first < start + channels; first++) {
-      for (let i = 0; i < plane.length; i++) plane[i] = pixels[first + i * channels];
-      const edited = edit(plane, transform);
-      for (let i = 0; i < plane.length; i++) pixels[first + i * channels] = edited[i];
+    if (start - breathedAt > VALUES_AT_ONCE) {
       await breathe(start / pixels.length);
+      breathedAt = start;
     }
-    start += plane.length * channels;
+    if (height !== transform.down.side || width !== transform.across.side) {
+      transform = new ImageTransform(height, width, channels);
+    }
+    const end = start + height * width * channels;
+    edit(pixels.subarray(start, end), transform);
+    start = end;
+  }
+}
+
+/** @type {(places: number[], spectrum: Float32Array, channels: number) => number} */
+function powerAt(places, spectrum, channels) {
+  let power = 0;
+  for (let channel = 0; channel < channels; channel++) {
+    for (let i = 0; i < places.length; i++) power += spectrum[places[i] * channels + channel] ** 2;
+  }
+  return power;
+}
+
+/** @type {(spectrum: Float32Array, response: Float32Array, channels: number) => void} */
+function filter(spectrum, response, channels) {
+  for (let channel = 0; channel < channels; channel++) {
+    for (let i = 0; i < response.length; i++) spectrum[i * channels + channel] *= response[i];
   }
 }
 
 /** The cosine transform of images of one shape. */
 class ImageTransform {
+  /** @type {number[][]} The places in a spectrum of its low band, and of its high one. */
+  bands = [[], []];
+
   /**
    * @param {number} height
    * @param {number} width
+   * @param {number} channels
    */
-  constructor(height, width) {
+  constructor(height, width, channels) {
+    this.channels = channels;
     this.down = new CosineTransform(height);
     this.across = new CosineTransform(width);
-    const frequencies = new Float32Array(height * width).map((_, i) =>
-      Math.hypot(Math.floor(i / width) / (2 * height), (i % width) / (2 * width)),
-    );
-    this.response = frequencies.map((f) => f * Math.exp(-((f / CUTOFF) ** 4)));
-    /** The places in a spectrum of its low band, and of its high one. */
-    this.bands = [LOW_BAND, HIGH_BAND].map(([from, to]) =>
-      new Uint32Array(frequencies.length)
-        .map((_, i) => i)
-        .filter((i) => frequencies[i] > from && frequencies[i] < to),
-    );
+    this.response = new Float32Array(height * width);
+    for (let row = 0, i = 0; row < height; row++) {
+      for (let column = 0; column < width; column++, i++) {
+        const f = Math.sqrt((row / (2 * height)) ** 2 + (column / (2 * width)) ** 2);
+        this.response[i] = f * Math.exp(-(((f / CUTOFF) ** 2) ** 2));
+        if (f > LOW_BAND[0] && f < LOW_BAND[1]) this.bands[0].push(i);
+        if (f > HIGH_BAND[0] && f < HIGH_BAND[1]) this.bands[1].push(i);
+      }
+    }
   }
 
-  /** @param {Float32Array} image */
-  forward(image) {
-    return this.down.forward(this.across.forward(image));
-  }
-
-  /** @param {Float32Array} spectrum */
-  inverse(spectrum) {
-    return this.down.inverse(this.across.inverse(spectrum));
+  /**
+   * In place.
+   * @param {"forward" | "inverse"} way
+   * @param {Float32Array} image
+   */
+  apply(way, image) {
+    const { down, across, channels } = this;
+    const row = across.side * channels;
+    for (let start = 0; start < channels; start++) {
+      across[way](image, { start, count: down.side, gap: row, stride: channels });
+    }
+    down[way](image, { start: 0, count: row, gap: 1, stride: row });
   }
 }
