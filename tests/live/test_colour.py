@@ -42,6 +42,15 @@ def test_one_switch_makes_the_colour_run_that_python_makes(open_demo, webgpu, se
     assert "colour=true" in demo.text("#link")
 
 
+def test_large_patches_have_pythons_components_though_several_workers_find_them(open_demo):
+    demo = open_demo(False, images="samples", colour="true", patch_size=19, patches=1200, steps=12)
+    requests = []
+    demo.page.context.on("request", lambda request: requests.append(request.url))
+    assert agreement(demo.run(), *demo.in_python()) > 0.9999
+    cores = demo.page.evaluate("navigator.hardwareConcurrency")
+    assert cores == 1 or any("band-worker" in url for url in requests)
+
+
 def test_own_pictures_keep_their_colour_and_grey_ones_say_that_they_have_none(open_demo, tmp_path):
     photograph = np.uint8(255 * load_images("samples", colour=True).images[1][:150, :201])
     Image.fromarray(photograph[..., 0]).save(tmp_path / "grey.png")

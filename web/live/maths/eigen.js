@@ -3,6 +3,7 @@
 
 import { dot, norm, normalise } from "../../shared/vectors.js";
 import { normals, Stream } from "./random.js";
+import { symmetricProduct } from "./symmetric.js";
 
 /** Of an eigenvector's residual, beside the trace. */
 const TOLERANCE = 1e-11;
@@ -18,6 +19,16 @@ const STEPS_BETWEEN_CHECKS = 16;
 export async function leadingEigenvectors(matrix, size, count, breathe) {
   let trace = 0;
   for (let i = 0; i < size; i++) trace += matrix[i * size + i];
+  const { times, close } = symmetricProduct(matrix, size);
+  return lanczos({ times, size, trace }, count, breathe).finally(close);
+}
+
+/**
+ * @param {{times: (vector: Float64Array) => Promise<Float64Array>, size: number, trace: number}} matrix
+ * @param {number} count
+ * @param {(done: number) => Promise<void>} breathe
+ */
+async function lanczos({ times, size, trace }, count, breathe) {
   /** @type {Float64Array[]} Orthonormal. In this basis the matrix is tridiagonal. */
   const basis = [];
   /** @type {Tridiagonal} */
@@ -25,7 +36,7 @@ export async function leadingEigenvectors(matrix, size, count, breathe) {
   let next = freshDirection(basis, size);
   for (;;) {
     const last = next;
-    next = multiplySymmetric(matrix, last);
+    next = await times(last);
     reduced.diagonal.push(dot(next, last));
     basis.push(last);
     // First the two large parts, and then the rounding errors that would grow.
@@ -115,36 +126,7 @@ function rotate(first, second, cos, sin) {
 }
 
 /**
- * Reads each entry once, since for a large matrix the reading is what takes the time. The loops
- * here and below take two rows at a time, so that one sum need not wait for the last.
- * @param {Float64Array} matrix
- * @param {Float64Array} vector
- */
-function multiplySymmetric(matrix, vector) {
-  const size = vector.length;
-  const product = new Float64Array(size);
-  if (size % 2) product[0] = matrix[0] * vector[0];
-  for (let row = size % 2; row < size; row += 2) {
-    const upper = row * size;
-    const lower = upper + size;
-    const a = vector[row];
-    const b = vector[row + 1];
-    let sumA = matrix[upper + row] * a + matrix[lower + row] * b;
-    let sumB = matrix[lower + row] * a + matrix[lower + row + 1] * b;
-    for (let i = 0; i < row; i++) {
-      const first = matrix[upper + i];
-      const second = matrix[lower + i];
-      sumA += first * vector[i];
-      sumB += second * vector[i];
-      product[i] += first * a + second * b;
-    }
-    product[row] = sumA;
-    product[row + 1] = sumB;
-  }
-  return product;
-}
-
-/**
+ * The loops here and below take two rows at a time, so that one sum need not wait for the last.
  * @param {Float64Array} vector
  * @param {Float64Array[]} basis
  */
