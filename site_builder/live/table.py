@@ -45,6 +45,7 @@ def _describe(kind: type[Method[Any]]) -> dict[str, Any]:
         "oneAtATime": issubclass(kind, DeflationMethod),
         "runsOnCpu": kind is OPENING_METHOD,
         "refusesFlat": kind.role is not Role.LOG_PRIOR,
+        "canRunAway": kind.role is Role.LOG_PRIOR,
         "countsDirections": kind.role is Role.NONLINEARITY,
         "flipsSigns": kind.role is Role.STATIONARY,
         "linkDefaults": LINK_DEFAULTS.get(kind.name, {}),

@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from tests.live.demo_page import ENDLESS, agreement
 
+STEEP = "exp(u^2/4)"
 either_engine = pytest.mark.parametrize("webgpu", [True, False], ids=["gpu", "cpu"])
 
 
@@ -149,15 +150,30 @@ def test_sizes_beyond_the_adapters_limits_are_refused(open_demo):
     demo.run()
 
 
-@either_engine
-def test_a_gradient_that_overflows_is_reported_with_what_to_change(open_demo, webgpu):
-    demo = open_demo(webgpu, method="infomax" if webgpu else None, units=None, rate=1000)
-    if not webgpu:
-        demo.page.fill("#objective", "exp(u^4/4)")
+@pytest.mark.parametrize(
+    ("webgpu", "settings", "outcome", "remedy"),
+    [
+        (True, {"method": "infomax", "rate": 1000}, "diverged", "Run at rate 0.01"),
+        (True, {"method": "agf", "contrast": "exp(u^2)"}, "diverged", "Run abs(u)^2.5"),
+        (False, {"contrast": "exp(u^4/4)", "rate": 1000}, "diverged", "Run -log(cosh(u))"),
+        (True, {"method": "hebbian", "contrast": STEEP, "rate": 1}, "failed", "Let the rate set"),
+        (True, {"method": "fastica", "contrast": STEEP}, "failed", "Run -log(cosh(u))"),
+    ],
+)
+def test_a_run_that_breaks_down_says_why_and_offers_a_change_that_works(
+    open_demo, webgpu, settings, outcome, remedy
+):
+    demo = open_demo(webgpu, units=None, steps=8, **settings)
     demo.press_run()
-    assert demo.outcome() == "diverged"
-    assert "stopped being finite" in demo.text("#advice")
-    assert demo.text("#remedy") == ("Run at rate 0.01" if webgpu else "Let the rate set itself")
+    assert demo.outcome() == outcome
+    if outcome == "diverged":
+        assert "stopped being finite" in demo.text("#advice")
+    else:
+        assert "Nothing overflowed" in demo.text("#advice")
+        assert demo.in_python()[0].diverged_at is None
+    assert demo.text("#remedy").startswith(remedy)
+    demo.page.click("#remedy")
+    demo.reach("finished")
 
 
 def test_the_page_answers_while_the_worker_is_stuck(open_demo):

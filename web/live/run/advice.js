@@ -24,17 +24,32 @@ const SETTLED = 0.9;
  */
 export function adviceFor(run) {
   const { state, failure, divergedBy, latest, settings } = run;
+  if (divergedBy && !run.isUnderWay) return breakdown(run);
   if (state === "failed") return { text: failure };
-  if (state === "diverged") {
-    return {
-      text: `By step ${count(divergedBy)} the gradient had stopped being finite: G grows too fast, has a pole, or needs a lower rate.`,
-      remedy: calmerRate(settings) ?? usualObjective(settings),
-    };
-  }
   if (!latest || (run.isUnderWay && run.isSteered)) return undefined;
   return settings.method.oneAtATime
     ? (unconverged(run, latest) ?? locked(run, latest))
     : (locked(run, latest) ?? restless(run, latest));
+}
+
+/** @type {(run: LiveRun) => Advice} */
+function breakdown({ divergedBy, fellShort, settings }) {
+  const when = `By step ${count(divergedBy)}`;
+  const [rate, objective] = [calmerRate(settings), usualObjective(settings)];
+  if (fellShort) {
+    return {
+      text: `${when} one direction had so swamped the others that this page could not keep the units orthonormal. Nothing overflowed, so the command below may go further.`,
+      remedy: rate ?? objective,
+    };
+  }
+  // A unit of fixed length meets the same values of G at any rate.
+  const [cause, remedy] = settings.method.canRunAway
+    ? ["needs a lower rate", rate ?? objective]
+    : ["has no slope where the patches lie", objective ?? rate];
+  return {
+    text: `${when} the update had stopped being finite: G grows too fast, has a pole, or ${cause}.`,
+    remedy,
+  };
 }
 
 /** @type {(run: LiveRun, frame: Frame) => Advice | undefined} */

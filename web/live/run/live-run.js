@@ -2,6 +2,7 @@
 
 import { transfer } from "comlink";
 import { valuesIn } from "../../shared/shape.js";
+import { norm, rowsOf } from "../../shared/vectors.js";
 import { toPixels } from "../maths/space.js";
 import { shapeOf } from "../settings/table.js";
 import { History } from "./history.js";
@@ -29,6 +30,8 @@ export class LiveRun {
   stage = { stage: "Starting", done: 0 };
   failure = "";
   divergedBy = 0;
+  /** Whether nothing overflowed then, but the plan's Newton–Schulz steps were too few. */
+  fellShort = false;
   /** The steps of the latest pass. */
   passSteps = 0;
   isSteered = false;
@@ -146,7 +149,7 @@ export class LiveRun {
     this.#leg = { ...this.#leg };
     this.#needsAnotherPass = false;
     this.state = this.#origin ? "running" : "preparing";
-    [this.failure, this.divergedBy, this.passSteps] = ["", 0, 0];
+    [this.failure, this.divergedBy, this.fellShort, this.passSteps] = ["", 0, false, 0];
     const units = this.#origin?.filters ?? null;
     this.#trainer.start(this.settings, this.#leg.objective, units, transfer(port2, [port2]));
     if (this.paused) this.#trainer.pause();
@@ -166,8 +169,10 @@ export class LiveRun {
       this.#end("failed");
     } else if (this.#needsAnotherPass) {
       this.#beginPass();
+    } else if (this.divergedBy) {
+      this.#end(this.fellShort ? "failed" : "diverged");
     } else {
-      this.#end(this.divergedBy ? "diverged" : this.latest?.done ? "finished" : "stopped");
+      this.#end(this.latest?.done ? "finished" : "stopped");
     }
     this.#onChange();
   }
@@ -181,7 +186,10 @@ export class LiveRun {
     const step = snapshot.step + (origin?.step ?? 0);
     this.passSteps = snapshot.step;
     if (snapshot.diverged) {
+      const { orthogonal, oneAtATime } = this.settings.method;
+      const lengths = rowsOf(snapshot.units, this.dims).map(norm);
       this.divergedBy = step;
+      this.fellShort = orthogonal && !oneAtATime && lengths.every((one) => one > 0 && one < 1.01);
       return;
     }
     let { checkpoint } = snapshot;

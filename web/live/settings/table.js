@@ -30,6 +30,7 @@ import { valuesIn } from "../../shared/shape.js";
  * @property {boolean} oneAtATime
  * @property {boolean} runsOnCpu
  * @property {boolean} refusesFlat Whether a quadratic leaves it nothing to climb on whitened data.
+ * @property {boolean} canRunAway Whether too high a rate can make what G is applied to overflow.
  * @property {boolean} countsDirections Whether its units can merge.
  * @property {boolean} flipsSigns Whether a step may turn a unit into its negative.
  * @property {"random" | "identity"} startsFrom
@@ -130,6 +131,15 @@ export function readKnobs({ method, texts }) {
     problems.units = `Units must be at most ${knobs.dims}: no more can be orthogonal in M components.`;
   }
   return { knobs, problems };
+}
+
+/**
+ * @param {Draft} draft
+ * @returns {Settings | null} Null if a knob is wrong.
+ */
+export function settingsOf(draft) {
+  const [{ method, images, contrast }, { knobs, problems }] = [draft, readKnobs(draft)];
+  return Object.keys(problems).length ? null : { method, images, contrast, knobs };
 }
 
 /**
