@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 
 from gaborlab.analysis import fit_gabors
 from tests.live.demo_page import ENDLESS, agreement, cosines
+from wgsl.presets import PRESETS
 
 SLIDER = "#editor input[type=range]"
 
@@ -57,6 +58,22 @@ def test_units_follow_a_slider_from_where_they_are(open_demo, method, webgpu):
     assert "a%3D3&" in demo.text("#link")
     assert "a fresh run at the current values" in demo.text("#link-note")
     expect(demo.page.locator("#changed")).to_be_hidden()
+
+
+def test_a_sliders_values_are_checked_before_it_is_moved(open_demo):
+    note_requests = """globalThis.asked = [];
+        const { postMessage } = Worker.prototype;
+        Worker.prototype.postMessage = function (message, ...rest) {
+            if (message.path?.[0] === "check") asked.push(message.argumentList[0].value);
+            postMessage.call(this, message, ...rest);
+        };"""
+    text = "abs(u)^a where a="
+    demo = open_demo(False, lambda page: page.add_init_script(note_requests), contrast=f"{text}2.5")
+    wanted = {f"{text}{stop / 20:g}" for stop in range(101)} - {preset.text for preset in PRESETS}
+    demo.page.wait_for_function(f"asked.length === {len(wanted)}")
+    assert set(demo.page.evaluate("asked")) == wanted
+    drag(demo, 2.55, 4.35)
+    assert demo.page.evaluate("asked.length") == len(wanted)
 
 
 def test_the_units_wait_at_a_flat_value_and_follow_in_mid_run(open_demo):

@@ -45,7 +45,8 @@ export function paintTiles(canvas, tiles, shape, columns = 1) {
   }
   if (canvas.width !== image.width) canvas.width = image.width;
   if (canvas.height !== image.height) canvas.height = image.height;
-  canvas.getContext("2d")?.putImageData(image, 0, 0);
+  // This keeps the canvas off the GPU, where drawing it would hold up a run and be held up by one.
+  canvas.getContext("2d", { willReadFrequently: true })?.putImageData(image, 0, 0);
 }
 
 /**

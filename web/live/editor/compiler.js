@@ -7,6 +7,8 @@ import { wrap } from "comlink";
 const UNAVAILABLE =
   "The compiler could not be loaded, so only the presets can run. Check your connection.";
 
+const MOST_REMEMBERED = 2000;
+
 /** Why a text is not an objective. */
 export class ObjectiveMistake extends Error {
   /**
@@ -28,13 +30,18 @@ export class ObjectiveMistake extends Error {
 export class Compiler {
   /** @type {"idle" | "loading" | "ready"} */
   state = "idle";
-  #compiled;
+  #presets;
+  /** @type {Map<string, ReturnType<Remote["check"]>>} */
+  #answers = new Map();
+  /** @type {string[]} */
+  #foreseen = [];
+  #isLookingAhead = false;
   /** @type {Promise<Remote> | undefined} */
   #remote;
 
   /** @param {{presets: {objective: Objective}[]}} known compiled when the site was built */
   constructor({ presets }) {
-    this.#compiled = new Map(presets.map(({ objective }) => [objective.text, objective]));
+    this.#presets = new Map(presets.map(({ objective }) => [objective.text, objective]));
   }
 
   /** Starts loading ahead of need. If that fails, `compile` tries again and reports it. */
@@ -48,13 +55,30 @@ export class Compiler {
    * @returns {Promise<Objective>}
    */
   async compile(text) {
-    const known = this.#compiled.get(text.trim());
-    if (known) return known;
+    const preset = this.#presets.get(text.trim());
+    if (preset) return preset;
     const remote = await this.#connect();
-    const { objective, mistake } = await remote.check(text);
+    if (this.#answers.size >= MOST_REMEMBERED) this.#answers.clear();
+    const answer = this.#answers.get(text) ?? remote.check(text);
+    this.#answers.set(text, answer);
+    const { objective, mistake } = await answer;
     if (mistake) throw new ObjectiveMistake(mistake);
-    this.#compiled.set(text.trim(), objective);
     return objective;
+  }
+
+  /**
+   * Compiles ahead of need, one text at a time, so that one which is needed waits little.
+   * @param {string[]} texts The likeliest first. They take the place of any that are left.
+   */
+  async foresee(texts) {
+    this.#foreseen = texts;
+    if (this.#isLookingAhead) return;
+    this.#isLookingAhead = true;
+    for (let text = texts.shift(); text; text = this.#foreseen.shift()) {
+      await this.compile(text).catch(() => {});
+      if (this.state === "idle") break;
+    }
+    this.#isLookingAhead = false;
   }
 
   #connect() {

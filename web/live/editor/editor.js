@@ -121,10 +121,10 @@ export class ObjectiveEditor {
     }
     if (!bySlider)
       this.#sliders.show("pieces" in outcome ? outcome : { parameters: [], pieces: [] });
-    // Each of a slider's values is checked, so the compiler should be ready before it is touched.
-    if (this.#objective?.parameters.length) this.#compiler.start();
     this.#onChange?.(this.#objective);
     if (bySlider) this.#onSteer?.(this.#objective);
+    // Each of a slider's values is checked, which takes longer than the units take to follow it.
+    this.#compiler.foresee(this.#sliders.nearbyTexts());
   }
 
   /** @param {ObjectiveMistake} mistake */

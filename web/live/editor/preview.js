@@ -1,6 +1,7 @@
 // An objective as the compiler understood it: typeset, plotted, and as WGSL.
 import { lineChart, seriesColour } from "../../shared/charts.js";
 import { element } from "../../shared/dom.js";
+import { drawLater } from "../chores.js";
 import { objectiveFunctions } from "./functions.js";
 
 // Half a step off the round numbers, where poles and kinks tend to be.
@@ -38,8 +39,8 @@ export class Preview {
     this.#timer ||= window.setTimeout(() => {
       this.#timer = 0;
       const { G, dG } = objectiveFunctions(this.#objective ?? objective);
-      this.#plot(0, "G(u)", G);
-      this.#plot(1, "G′(u)", dG);
+      drawLater(this.#plots[0], () => this.#plot(0, "G(u)", G));
+      drawLater(this.#plots[1], () => this.#plot(1, "G′(u)", dG));
     }, PLOT_MILLISECONDS);
   }
 

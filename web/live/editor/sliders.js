@@ -4,10 +4,15 @@ import { element } from "../../shared/dom.js";
 /** @typedef {{name: string, value: number, min: number, max: number, step: number}} Parameter */
 /** @typedef {Pick<import("./functions.js").Objective, "parameters" | "pieces">} Parameters */
 
+/** A slider has a hundred stops besides the one that it is at. */
+const MOST_NEARBY = 100;
+
 export class Sliders {
   element = element("div", { class: "editor-sliders" });
   /** @type {string[]} */
   #pieces = [];
+  /** @type {Parameter[]} */
+  #parameters = [];
   #isBusy = false;
   #hasMoved = false;
   #steer;
@@ -20,8 +25,27 @@ export class Sliders {
   /** @param {Parameters} parameters */
   show({ parameters, pieces }) {
     this.#pieces = [...pieces];
+    this.#parameters = parameters;
     this.element.inert = false;
     this.element.replaceChildren(...parameters.map((p, index) => this.#slider(p, 2 * index + 1)));
+  }
+
+  /** The texts that a move of one slider would give, the shortest moves first. */
+  nearbyTexts() {
+    const inputs = this.element.querySelectorAll("input");
+    const texts = [];
+    for (let stops = 1; stops <= MOST_NEARBY && texts.length < MOST_NEARBY; stops++) {
+      for (const [index, { min, max, step }] of this.#parameters.entries()) {
+        for (const side of [stops, -stops]) {
+          const value = Number(
+            spell((Math.round(inputs[index].valueAsNumber / step) + side) * step),
+          );
+          if (value < min || value > max) continue;
+          texts.push(this.#pieces.with(2 * index + 1, spell(value)).join(""));
+        }
+      }
+    }
+    return texts;
   }
 
   /** The text has changed in another way, so until `show` no slider may overwrite it. */
@@ -44,7 +68,7 @@ export class Sliders {
     show(value);
     input.addEventListener("input", () => {
       show(input.valueAsNumber);
-      this.#pieces[piece] = input.value;
+      this.#pieces[piece] = spell(input.valueAsNumber);
       this.#follow();
     });
     return element("label", {}, element("span", {}, element("i", {}, name), shown), input);
@@ -65,3 +89,6 @@ export class Sliders {
     }
   }
 }
+
+/** @param {number} value */
+const spell = (value) => String(Number(value.toPrecision(12)));

@@ -9,7 +9,7 @@ import { checkpointAfter, decode } from "./snapshot.js";
 /** @import { Snapshot } from "./snapshot.js" */
 
 // The work that is queued beyond two readbacks' worth. A slider must wait for all of it.
-const QUEUED_MILLISECONDS = { steered: 15, plain: 90 };
+const QUEUED_MILLISECONDS = { steered: 8, plain: 90 };
 const BATCHES_QUEUED = 3;
 const MOST_DISPATCHES_IN_A_BATCH = 4096;
 const MODEST_STEPS = 256;

@@ -5,6 +5,7 @@ import { count } from "../../shared/format.js";
 import { valuesIn } from "../../shared/shape.js";
 import { TileSheet } from "../../shared/sheet.js";
 import { TimeSlider } from "../../shared/slider.js";
+import { drawLater } from "../chores.js";
 import { countDistinct } from "../maths/directions.js";
 import { Unfolding } from "./unfolding.js";
 
@@ -138,7 +139,12 @@ export class Playback {
     this.#tiles.set(run.tiles(frame, view, from, to), from * valuesIn(run.shape));
     this.sheet.draw(this.#tiles, run.shape);
     this.#drawn = { frame, view };
-    if (!countsDirections) return;
+    if (countsDirections) drawLater(this.#distinct, () => this.#countDirections());
+  }
+
+  #countDirections() {
+    const [run, { frame }] = [this.#run, this.#drawn];
+    if (!frame || !run?.settings.method.countsDirections) return;
     const distinct = countDistinct(frame.units, run.dims);
     const directions = distinct === 1 ? "direction" : "directions";
     say(

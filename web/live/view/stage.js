@@ -11,6 +11,8 @@ import { UnitTable } from "./unit-table.js";
 
 /** @typedef {import("../run/live-run.js").LiveRun} LiveRun */
 
+const FRAME_MILLISECONDS = 16;
+
 export class Stage {
   /** @type {LiveRun | null} */
   run = null;
@@ -76,8 +78,8 @@ export class Stage {
       const began = performance.now();
       this.#isDrawPending = false;
       this.#draw();
-      // As long again as it took, which leaves the page time to respond.
-      this.#restUntil = 2 * performance.now() - began;
+      // As long again as it overran its frame, which leaves the page time to respond.
+      this.#restUntil = 2 * performance.now() - began - FRAME_MILLISECONDS;
     };
     const rest = this.#restUntil - performance.now();
     if (rest > 0) setTimeout(() => requestAnimationFrame(draw), rest);

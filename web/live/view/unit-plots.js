@@ -4,6 +4,7 @@ import { gridY, line, rectY, ruleY } from "@observablehq/plot";
 import { chart, placeable } from "../../shared/charts.js";
 import { significant } from "../../shared/format.js";
 import { gaussianDensity } from "../../shared/histogram.js";
+import { drawLater } from "../chores.js";
 import { BIN_WIDTH, BINS } from "../maths/statistics.js";
 
 const LIMIT = 8 + BIN_WIDTH / 2;
@@ -63,13 +64,14 @@ export function drawUnitPlots(panels, { density, integrand, sigma, objective }, 
   panels.forEach((panel, index) => {
     const { y, marks } = plots[index];
     const isLast = index === panels.length - 1;
-    chart(panel, `${y.label} against ${axis}`, {
+    const options = {
       height: isLast ? 146 : 134,
       marginBottom: isLast ? 38 : 26,
       x: { domain: [-LIMIT, LIMIT], label: isLast ? axis : null },
       y,
       marks: [gridY({ ticks: y.ticks }), marks],
-    });
+    };
+    drawLater(panel, () => chart(panel, `${y.label} against ${axis}`, options));
   });
 }
 
