@@ -1,7 +1,6 @@
 // Joins the controls, the worker and the stage.
 
 import { find } from "../shared/dom.js";
-import { valuesIn } from "../shared/shape.js";
 import { LiveRun } from "./run/live-run.js";
 import { Address } from "./settings/address.js";
 import {
@@ -31,9 +30,6 @@ import { Stage } from "./view/stage.js";
  * @property {{method: string, contrast: string, knobs: Record<string, number | string>}} example One to steer.
  * @property {ConstructorParameters<typeof import("./run/trainer.js").Trainer>[1]} kernels
  */
-
-/** Opening a link prepares its patches, unless they are more than this. */
-const MOST_VALUES_UNASKED = 2 ** 25;
 
 export class Demo {
   #trainer;
@@ -101,18 +97,6 @@ export class Demo {
     });
     root.dataset.state = "ready";
     this.#settingsChanged();
-    this.#getReady();
-  }
-
-  /** While the visitor reads the page, and while Python starts. */
-  async #getReady() {
-    const { settings, editor } = this.#form;
-    if (!settings || !this.#adapter) return;
-    if (settings.knobs.patches * valuesIn(shapeOf(settings.knobs)) <= MOST_VALUES_UNASKED) {
-      this.#trainer.getReady(settings);
-    }
-    const objective = await editor.objective().catch(() => null);
-    if (objective) this.#trainer.compile(settings, objective);
   }
 
   #settingsChanged() {
@@ -123,7 +107,7 @@ export class Demo {
       settings && !isOwn(settings.images) && `${settings.images} ${settings.knobs.colour}`;
     if (wanted && wanted !== this.#prefetched) {
       this.#prefetched = wanted;
-      this.#trainer.prefetch(settings.images, shapeOf(settings.knobs));
+      this.#trainer.prefetch(settings);
     }
     this.#address.write(draft);
     this.#compareWithRun();

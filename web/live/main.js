@@ -3,7 +3,7 @@ import { find } from "../shared/dom.js";
 import { Demo } from "./demo.js";
 import { Compiler } from "./editor/compiler.js";
 import { readFragment } from "./settings/link.js";
-import { readKnobs, shapeOf } from "./settings/table.js";
+import { settingsOf } from "./settings/table.js";
 
 const root = find(document, "#demo");
 /** @type {import("./demo.js").Setup} */
@@ -26,8 +26,12 @@ const analyst = connect("./measure-worker.js");
 const { draft } = readFragment(setup.table, location.hash, {});
 const compiler = new Compiler({ presets: [...setup.presets, ...setup.defaults] });
 // If a link's objective needs Python, that takes longer to start than anything else does.
-compiler.compile(draft.contrast).catch(() => {});
+const compiling = compiler.compile(draft.contrast).catch(() => null);
 
 const trainer = await new Trainer(setup.table, setup.kernels, location.href);
-trainer.prefetch(draft.images, shapeOf(readKnobs(draft).knobs));
+const settings = settingsOf(draft);
+if (settings) {
+  trainer.expect(settings);
+  compiling.then((objective) => objective && trainer.compile(settings, objective));
+}
 new Demo(root, setup, { compiler, trainer, analyst }, await trainer.adapter());

@@ -4,9 +4,9 @@ A step cuts a chunk of patches at the `places` that the executor has written. Ne
 the number of patches is in a shader, so a new sample compiles nothing.
 """
 
-from wgsl.plans.formulas import Formula, K, M, N, ceiling, clamp
-from wgsl.plans.matrices import Matrix, matrix, padded, product, sliced_product, transpose
-from wgsl.plans.plan import Plan, dispatch, spread
+from wgsl.plans.formulas import Formula, K, M, N, Size, ceiling, clamp
+from wgsl.plans.matrices import Matrix, matrix, padded, sliced_product, transpose
+from wgsl.plans.plan import Plan, Stage, dispatch, spread
 
 # Bytes less 128 have products of at most 2¹⁴, so float32 sums this many of them without rounding.
 _EXACT_ROWS = 1024
@@ -21,7 +21,7 @@ def moments() -> Plan:
     parts = matrix(plan, "parts", slices * chunk.columns, chunk.columns)
     high, low = (matrix(plan, name, chunk.columns, chunk.columns) for name in ("high", "low"))
     plan.step += [
-        sliced_product(chunk.T, chunk, parts, slices),
+        _brief_product(chunk.T, chunk, parts, slices),
         dispatch("add_exactly", spread(high.vectors), LENGTH=high.vectors, PARTS=slices),
     ]
     plan.readout = [high.name, low.name]
@@ -35,8 +35,14 @@ def whitening() -> Plan:
     starts = Matrix("starts", padded(plan, K), chunk.columns)
     weights = matrix(plan, "weights", starts.columns, starts.rows)
     plan.setup = [transpose(starts, weights)]
-    plan.step.append(product(chunk, weights, matrix(plan, "projections", chunk.rows, starts.rows)))
+    projections = matrix(plan, "projections", chunk.rows, starts.rows)
+    plan.step.append(_brief_product(chunk, weights, projections, 1))
     return plan
+
+
+def _brief_product(left: Matrix, right: Matrix, parts: Matrix, slices: Size) -> Stage:
+    """It runs so few times that unrolling would add more to its compiling than it saves."""
+    return sliced_product(left, right, parts, slices) | {"unroll": 0}
 
 
 def _cut(plan: Plan) -> tuple[Matrix, Formula]:

@@ -108,24 +108,25 @@ export class Bundles {
   }
 
   /**
-   * The principal components of a sample, or null if they were not shipped.
+   * What fetches the principal components of a sample, or null if they were not shipped.
    * @param {DataSet} dataSet
    * @param {{shape: import("../maths/patches.js").PatchShape, seed: number, count: number}} sample
-   * @param {Breathe} breathe
-   * @returns {Promise<import("../maths/components.js").PrincipalComponents | null>}
+   * @returns {((breathe: Breathe) => Promise<import("../maths/components.js").PrincipalComponents>) | null}
    */
-  async components(dataSet, { shape, seed, count }, breathe) {
+  components(dataSet, { shape, seed, count }) {
     const file = dataSet.components.find(
       (one) => one.patches === count && one.seed === seed && String(one.shape) === String(shape),
     );
     if (!file) return null;
     const features = valuesIn(shape);
-    const buffer = await this.#file(dataSet, file.path, 4 * features * (file.axes + 2), breathe);
-    const rows = new Float64Array(new Float32Array(buffer));
-    return {
-      mean: rows.subarray(0, features),
-      variances: rows.subarray(features, 2 * features),
-      axes: rows.subarray(2 * features),
+    return async (breathe) => {
+      const buffer = await this.#file(dataSet, file.path, 4 * features * (file.axes + 2), breathe);
+      const rows = new Float64Array(new Float32Array(buffer));
+      return {
+        mean: rows.subarray(0, features),
+        variances: rows.subarray(features, 2 * features),
+        axes: rows.subarray(2 * features),
+      };
     };
   }
 

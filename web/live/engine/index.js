@@ -71,9 +71,10 @@ export class Gpu {
   /**
    * @param {import("./patches.js").Layout} layout
    * @param {number} dims
+   * @param {boolean} needsCovariance
    */
-  async compilePatches(layout, dims) {
-    await compilePatches(this.#context, layout, dims);
+  async compilePatches(layout, dims, needsCovariance) {
+    await compilePatches(this.#context, layout, dims, needsCovariance);
   }
 
   /**

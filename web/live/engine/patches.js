@@ -84,14 +84,16 @@ export async function project(context, sample, { mean, whitening }, breathe) {
 }
 
 /**
- * Compiles both plans while the images are on their way.
+ * Compiles the plans while the images are on their way.
  * @param {Context} context
  * @param {Layout} layout
  * @param {number} dims
+ * @param {boolean} needsCovariance
  */
-export function compilePatches(context, layout, dims) {
+export function compilePatches(context, layout, dims, needsCovariance) {
   const sizes = { ...context.facts, ...sizesOf(layout), K: dims };
-  const plans = [context.bundle.whitening, context.bundle.moments];
+  const { moments, whitening } = context.bundle;
+  const plans = needsCovariance ? [moments, whitening] : [whitening];
   return Promise.all(plans.map((plan) => compilePlan(context, plan, fittingSizes(plan, sizes)[0])));
 }
 

@@ -102,12 +102,21 @@ export class Preparer {
     return this.#read(files, shape);
   }
 
+  /** @param {Settings} settings */
+  prefetch(settings) {
+    const [{ images, knobs }, carryOn] = [settings, async () => {}];
+    return Promise.all([
+      this.#shipped(settings)?.(carryOn),
+      this.#images(images, shapeOf(knobs), carryOn),
+    ]);
+  }
+
   /**
    * @param {string} name
    * @param {PatchShape} shape
    * @param {(done: number) => Promise<void>} breathe
    */
-  async images(name, shape, breathe) {
+  async #images(name, shape, breathe) {
     const dataSet = this.#dataSet(name);
     if (dataSet) return this.#bundles.images(dataSet, channelsOf(shape), breathe);
     const { images, leftOut, hasColour } = await this.#read(this.#files.get(name) ?? [], shape);
@@ -137,9 +146,12 @@ export class Preparer {
       const [shape, { seed }] = [shapeOf(knobs), knobs];
       const worksInPixels = knobs.dims === undefined;
       const isBytes = this.#dataSet(name)?.pixels.at(isColour(shape) ? -1 : 0)?.isBytes ?? false;
-      if (!worksInPixels)
-        gpu?.compilePatches({ shape, isBytes, count: knobs.patches }, knobs.dims).catch(() => {});
-      let images = await this.images(name, shape, stage("Loading the images"));
+      const shipped = this.#shipped(settings);
+      if (!worksInPixels) {
+        const layout = { shape, isBytes, count: knobs.patches };
+        gpu?.compilePatches(layout, knobs.dims, !shipped).catch(() => {});
+      }
+      let images = await this.#images(name, shape, stage("Loading the images"));
       // As on the command line: a camera's blur and noise would otherwise cost Gabors.
       if ((worksInPixels || this.#files.has(name)) && !images.spectrallyWhitened) {
         images = await this.#filtered.reuse([name, channelsOf(shape), images.shapes.length], () =>
@@ -150,7 +162,9 @@ export class Preparer {
       if (gpu && worksInPixels) return inPixels(grid, seed, gpu);
 
       const sample = { grid, seed, count: knobs.patches };
-      const space = spaceOf(await this.#components(settings, sample, gpu, stage), knobs);
+      const components =
+        shipped?.(stage("Loading the images")) ?? this.#components(settings, sample, gpu, stage);
+      const space = spaceOf(await components, knobs);
       const z = await (gpu ?? cpu).project(sample, space, stage("Projecting the patches"));
       return { data: z, samples: z, space };
     });
@@ -164,19 +178,20 @@ export class Preparer {
    */
   async #components({ images, knobs }, sample, gpu, stage) {
     const { grid, seed, count } = sample;
-    const [dataSet, { shape }] = [this.#dataSet(images), grid];
-    const shipped =
-      dataSet &&
-      (await this.#bundles.components(
-        dataSet,
-        { shape, seed, count },
-        stage("Loading the images"),
-      ));
-    if (shipped) return shipped;
-    const covariance = await this.#covariance.reuse([images, String(shape), seed, count], () =>
+    const covariance = await this.#covariance.reuse([images, String(grid.shape), seed, count], () =>
       (gpu ?? cpu).covarianceOf(sample, stage("Measuring the patches' covariance")),
     );
     return principalComponents(covariance, knobs.dims, stage("Finding the principal components"));
+  }
+
+  /**
+   * What fetches the principal components of these settings' patches, if the site has them.
+   * @param {Settings} settings
+   */
+  #shipped({ images, knobs }) {
+    const dataSet = this.#dataSet(images);
+    const sample = { shape: shapeOf(knobs), seed: knobs.seed, count: knobs.patches };
+    return dataSet && this.#bundles.components(dataSet, sample);
   }
 
   /**

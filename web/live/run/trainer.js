@@ -1,9 +1,10 @@
 import { transfer } from "comlink";
+import { valuesIn } from "../../shared/shape.js";
 import { norm, rowsOf } from "../../shared/vectors.js";
 import { objectiveFunctions } from "../editor/functions.js";
 import { openGpu } from "../engine/index.js";
 import { randomDirections } from "../maths/random.js";
-import { numbersOf } from "../settings/table.js";
+import { dataKeyOf, numbersOf, shapeOf } from "../settings/table.js";
 import { CpuSamples, pursue } from "./cpu.js";
 import { Pacer } from "./pacing.js";
 import { Preparer } from "./preparation.js";
@@ -23,7 +24,14 @@ import { Preparer } from "./preparation.js";
 
 /** @typedef {{objective: Objective, onSteer?: () => void}} Helm What a run is climbing now. */
 
+/**
+ * Data that are prepared before they are asked for. `report` is that of the run that came next.
+ * @typedef {{key: string, done: Promise<unknown>, report?: (report: Report) => void}} Ahead
+ */
+
 const REPORT_MILLISECONDS = 100;
+/** Opening a link prepares its patches, unless they are more than this. */
+const MOST_VALUES_UNASKED = 2 ** 25;
 
 /** Holds the device and the data, and does one job at a time. */
 export class Trainer {
@@ -35,8 +43,8 @@ export class Trainer {
   #pacer = new Pacer();
   /** @type {Promise<unknown>} */
   #lastJob = Promise.resolve();
-  /** @type {Promise<unknown>} */
-  #gettingReady = Promise.resolve();
+  /** @type {Ahead | undefined} */
+  #ahead;
   /** @type {Helm | undefined} */
   #helm;
 
@@ -60,12 +68,21 @@ export class Trainer {
     return adapterOf(await this.#openGpu());
   }
 
+  /** @param {Settings} settings */
+  prefetch(settings) {
+    this.#preparer.prefetch(settings).catch(() => {});
+  }
+
   /**
-   * @param {string} dataSet
-   * @param {import("../maths/patches.js").PatchShape} shape
+   * Does for the run that the page opens with what is cheap to do, while the visitor reads.
+   * @param {Settings} settings
    */
-  prefetch(dataSet, shape) {
-    this.#preparer.images(dataSet, shape, async () => {}).catch(() => {});
+  async expect(settings) {
+    const { knobs } = settings;
+    const opening = this.#openGpu();
+    this.prefetch(settings);
+    const isSmall = (knobs.patches ?? 0) * valuesIn(shapeOf(knobs)) <= MOST_VALUES_UNASKED;
+    if ((await opening) && isSmall) this.getReady(settings);
   }
 
   /**
@@ -84,10 +101,10 @@ export class Trainer {
    * @param {Settings} settings
    */
   getReady(settings) {
-    this.#gettingReady = this.#replaceJob(async (pacer) => {
-      const gpu = await this.#openGpu();
-      await this.#preparer.prepare(settings, gpu, () => () => pacer.breathe());
-    }).catch(() => {});
+    const pacer = this.#replacePacer();
+    const stage = stages(pacer, (message) => this.#ahead?.report?.(message));
+    const prepare = async () => this.#preparer.prepare(settings, await this.#openGpu(), stage);
+    this.#ahead = { key: dataKeyOf(settings), done: this.#enqueue(pacer, prepare).catch(() => {}) };
   }
 
   /**
@@ -102,7 +119,7 @@ export class Trainer {
   }
 
   /**
-   * Starts a run, in place of any that is under way.
+   * Starts a run, in place of any that is under way. If its data are being prepared, that goes on.
    * @param {Settings} settings
    * @param {Objective} objective
    * @param {Float32Array | null} units To carry on from. One that is zero starts afresh.
@@ -112,9 +129,12 @@ export class Trainer {
     const report = (/** @type {Report} */ message) => port.postMessage(message);
     const helm = { objective };
     this.#helm = helm;
-    const job = this.#replaceJob((pacer) => this.#train(settings, helm, units, pacer, report));
-    const { signal } = this.#pacer;
-    job.then(
+    const ahead = this.#ahead;
+    const isUseful = ahead?.key === dataKeyOf(settings) && !ahead.report;
+    const pacer = isUseful && !this.#pacer.signal.aborted ? this.#pacer : this.#replacePacer();
+    if (ahead) ahead.report = report;
+    const { signal } = pacer;
+    this.#enqueue(pacer, () => this.#train(settings, helm, units, pacer, report)).then(
       () => report({ kind: "ended" }),
       (error) => report({ kind: "ended", failure: signal.aborted ? undefined : error.message }),
     );
@@ -145,19 +165,25 @@ export class Trainer {
    * @param {Float32Array} filters One unit in each row, in the method's space.
    */
   async projections(settings, filters) {
-    await this.#gettingReady;
+    await this.#ahead?.done;
     const prepared = this.#preparer.find(settings, await this.#gpu);
     if (!prepared) throw new Error("The data of this run are gone.");
     const projections = await prepared.samples.projections(filters);
     return transfer(projections, [projections.buffer]);
   }
 
-  /** @param {(pacer: Pacer) => Promise<void>} work */
-  #replaceJob(work) {
+  #replacePacer() {
     this.stop();
-    const pacer = new Pacer();
-    this.#pacer = pacer;
-    const job = this.#lastJob.then(() => pacer.breathe()).then(() => work(pacer));
+    this.#pacer = new Pacer();
+    return this.#pacer;
+  }
+
+  /**
+   * @param {Pacer} pacer
+   * @param {() => Promise<unknown>} work
+   */
+  #enqueue(pacer, work) {
+    const job = this.#lastJob.then(() => pacer.breathe()).then(work);
     this.#lastJob = job.catch(() => {});
     return job;
   }

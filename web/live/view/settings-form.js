@@ -2,7 +2,7 @@
 
 import { element, find } from "../../shared/dom.js";
 import { ObjectiveEditor } from "../editor/editor.js";
-import { DATA_KNOBS, readKnobs, withDefaults } from "../settings/table.js";
+import { DATA_KNOBS, readKnobs, settingsOf, withDefaults } from "../settings/table.js";
 
 /** @typedef {import("../settings/table.js").Draft} Draft */
 
@@ -103,9 +103,7 @@ export class SettingsForm {
 
   /** Null if a knob is wrong. */
   get settings() {
-    const { method, images, contrast } = this.draft;
-    const { knobs, problems } = readKnobs(this.draft);
-    return Object.keys(problems).length ? null : { method, images, contrast, knobs };
+    return settingsOf(this.draft);
   }
 
   /**
