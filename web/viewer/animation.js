@@ -7,9 +7,13 @@ const MOST_WIDTH = 600;
 const CAPTION_HEIGHT = 28;
 const FRAME_MILLISECONDS = 80;
 const LAST_FRAME_MILLISECONDS = 2000;
+const LEAVE_IN_PLACE = 1;
 // The eye misses no more greys than these, and more would make the file much larger.
-const LEVELS = 64;
+const LEVELS = 32;
 const GREYS = Array.from({ length: LEVELS }, (_, i) => Array(3).fill((255 * i) / (LEVELS - 1)));
+// Nor does it see a change this small, and a pixel that stays as it was takes almost no room.
+const UNSEEN = 10;
+const FRAMES_FOR_PALETTE = 5;
 
 /**
  * @param {string} name
@@ -27,26 +31,74 @@ export async function downloadGif(name, captions, inColour, sheetAt) {
   );
   context.imageSmoothingEnabled = false;
   context.font = "16px sans-serif";
-  const gif = GIFEncoder();
-  const greys = new Uint8Array(width * height);
-  for (const [frame, caption] of captions.entries()) {
+
+  /** @param {number} frame */
+  const pixelsAt = (frame) => {
     context.fillStyle = "white";
     context.fillRect(0, 0, width, height);
     context.drawImage(sheetAt(frame), 0, 0, width, sheetHeight);
     context.fillStyle = "black";
-    context.fillText(caption, 4, height - 8);
-    const { data } = context.getImageData(0, 0, width, height);
-    const delay = frame < captions.length - 1 ? FRAME_MILLISECONDS : LAST_FRAME_MILLISECONDS;
-    if (inColour) {
-      const palette = quantize(data, 256);
-      gif.writeFrame(applyPalette(data, palette), width, height, { palette, delay });
-    } else {
-      for (let i = 0; i < greys.length; i++) greys[i] = (data[4 * i + 1] * LEVELS) >> 8;
-      gif.writeFrame(greys, width, height, { palette: frame ? undefined : GREYS, delay });
-    }
+    context.fillText(captions[frame], 4, height - 8);
+    return context.getImageData(0, 0, width, height).data;
+  };
+  const last = captions.length - 1;
+  const colours = inColour ? paletteFor(pixelsAt, last) : GREYS;
+  const shown = new Uint8ClampedArray(4 * width * height);
+  const gif = GIFEncoder();
+  for (let frame = 0; frame <= last; frame++) {
+    const pixels = pixelsAt(frame);
+    const indices = inColour ? applyPalette(pixels, colours) : greysOf(pixels);
+    const unseen = frame === 0 || frame === last ? -1 : UNSEEN;
+    keepUnchanged(indices, colours.length, pixels, shown, unseen);
+    gif.writeFrame(indices, width, height, {
+      palette: frame ? undefined : [...colours, [0, 0, 0]],
+      delay: frame < last ? FRAME_MILLISECONDS : LAST_FRAME_MILLISECONDS,
+      transparent: frame > 0,
+      transparentIndex: colours.length,
+      dispose: LEAVE_IN_PLACE,
+    });
     // The page stays alive between frames.
     await new Promise((resolve) => setTimeout(resolve));
   }
   gif.finish();
   download(name, new Blob([gif.bytes()], { type: "image/gif" }));
+}
+
+/**
+ * One for the whole film, with a place left for "as it was".
+ * @param {(frame: number) => Uint8ClampedArray} pixelsAt
+ * @param {number} last
+ * @returns {number[][]}
+ */
+function paletteFor(pixelsAt, last) {
+  const frames = Array.from({ length: FRAMES_FOR_PALETTE }, (_, i) =>
+    pixelsAt(Math.round((last * i) / (FRAMES_FOR_PALETTE - 1))),
+  );
+  const all = new Uint8Array(frames.length * frames[0].length);
+  for (const [i, pixels] of frames.entries()) all.set(pixels, i * pixels.length);
+  return quantize(all, 255);
+}
+
+/** @param {Uint8ClampedArray} pixels */
+function greysOf(pixels) {
+  const greys = new Uint8Array(pixels.length / 4);
+  for (let i = 0; i < greys.length; i++) greys[i] = (pixels[4 * i + 1] * (LEVELS - 1)) / 255 + 0.5;
+  return greys;
+}
+
+/**
+ * Makes `clear` the index of each pixel that is close to what is shown, and shows the others.
+ * @param {Uint8Array} indices
+ * @param {number} clear
+ * @param {Uint8ClampedArray} pixels
+ * @param {Uint8ClampedArray} shown
+ * @param {number} unseen
+ */
+function keepUnchanged(indices, clear, pixels, shown, unseen) {
+  for (let i = 0; i < pixels.length; i += 4) {
+    let change = 0;
+    for (let j = i; j < i + 3; j++) change = Math.max(change, Math.abs(pixels[j] - shown[j]));
+    if (change <= unseen) indices[i / 4] = clear;
+    else for (let j = i; j < i + 3; j++) shown[j] = pixels[j];
+  }
 }
