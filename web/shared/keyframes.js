@@ -4,6 +4,7 @@ import { unzipSync, unzlibSync } from "fflate";
 
 /** @typedef {"basis" | "filters" | "outputs"} View */
 /** @typedef {Uint8Array | Int8Array | Int16Array | Int32Array | Float32Array | Float64Array} Numbers */
+/** @typedef {{track: Track, weights: Float32Array, drawn: Map<number, {frame: number, tile: Float32Array}>}} Source */
 
 const ARRAY_TYPES = {
   u1: Uint8Array,
@@ -23,9 +24,10 @@ export async function unpackTiles(response) {
 
 /** A run's tiles at every checkpoint that it kept. Each tile has a scale of its own. */
 export class Tiles {
-  /** @type {Map<View, {track: Track, weights: Float32Array}>} */
+  /** @type {Map<View, Source>} */
   #views = new Map();
   #axes;
+  #coordinates;
 
   /** @param {Record<string, Numbers>} arrays */
   constructor(arrays) {
@@ -34,10 +36,15 @@ export class Tiles {
       `${name}_codes` in arrays ? new Track(arrays, name, scales.length) : undefined,
     );
     if (!units) throw new Error("This file holds no tiles.");
-    this.#views.set("basis", { track: units, weights: scales });
-    this.#views.set("filters", { track: filters ?? units, weights: scales.map((s) => 1 / s) });
-    if (outputs) this.#views.set("outputs", { track: outputs, weights: scales });
+    this.#views.set("basis", { track: units, weights: scales, drawn: new Map() });
+    this.#views.set("filters", {
+      track: filters ?? units,
+      weights: scales.map((s) => 1 / s),
+      drawn: new Map(),
+    });
+    if (outputs) this.#views.set("outputs", { track: outputs, weights: scales, drawn: new Map() });
     this.#axes = new Axes(arrays.axes, arrays.axis_levels[0], scales.length);
+    this.#coordinates = new Float32Array(this.#axes.rows.length / this.#axes.pixels);
     this.units = units.count;
     /** The numbers in one tile. Its shape is the run's to say. */
     this.length = this.#axes.pixels;
@@ -74,13 +81,38 @@ export class Tiles {
     if (!source) throw new Error(`This run has no ${view}.`);
     const { pixels } = this.#axes;
     const tiles = new Float32Array(count * pixels);
-    const coordinates = new Float32Array(this.#axes.rows.length / pixels);
     for (let i = 0; i < count; i++) {
-      if (source.track.interpolate(first + i, checkpoint, source.weights, coordinates)) {
-        this.#axes.combine(coordinates, tiles.subarray(i * pixels, (i + 1) * pixels));
+      const span = source.track.span(first + i, checkpoint);
+      if (!span) continue;
+      const { before, share } = span;
+      const early = this.#keyframe(source, first + i, before);
+      const late = share ? this.#keyframe(source, first + i, before + 1) : early;
+      for (let pixel = 0, at = i * pixels; pixel < pixels; pixel++) {
+        tiles[at + pixel] = early[pixel] + share * (late[pixel] - early[pixel]);
       }
     }
     return tiles;
+  }
+
+  /**
+   * As a tile. That is the costly step, so each unit keeps the two that the slider is between.
+   * @param {Source} source
+   * @param {number} unit
+   * @param {number} frame
+   */
+  #keyframe({ track, weights, drawn }, unit, frame) {
+    const place = 2 * unit + (frame % 2);
+    const kept = drawn.get(place) ?? { frame: -1, tile: new Float32Array(this.length) };
+    if (kept.frame !== frame) {
+      const dims = weights.length;
+      for (let i = 0; i < dims; i++) {
+        this.#coordinates[i] = weights[i] * track.directions[frame * dims + i];
+      }
+      this.#axes.combine(this.#coordinates, kept.tile.fill(0));
+      kept.frame = frame;
+      drawn.set(place, kept);
+    }
+    return kept.tile;
   }
 }
 
@@ -110,25 +142,18 @@ class Track {
   }
 
   /**
-   * Writes the unit's weighted direction, and says whether it has begun.
+   * The unit's last keyframe by this time, and how far it is towards the next. Null before it begins.
    * @param {number} unit
    * @param {number} time
-   * @param {Float32Array} weights
-   * @param {Float32Array} out
    */
-  interpolate(unit, time, weights, out) {
-    const { times, directions } = this;
+  span(unit, time) {
+    const { times } = this;
     const last = this.firsts[unit + 1] - 1;
     let before = this.firsts[unit];
-    if (times[before] > time) return false;
+    if (times[before] > time) return null;
     while (before < last && times[before + 1] <= time) before++;
-    const after = Math.min(before + 1, last);
-    const share = after > before ? (time - times[before]) / (times[after] - times[before]) : 0;
-    for (let i = 0, dims = weights.length; i < dims; i++) {
-      const early = directions[before * dims + i];
-      out[i] = weights[i] * (early + share * (directions[after * dims + i] - early));
-    }
-    return true;
+    const share = before < last ? (time - times[before]) / (times[before + 1] - times[before]) : 0;
+    return { before, share };
   }
 }
 
