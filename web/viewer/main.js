@@ -3,9 +3,9 @@ import { find } from "../shared/dom.js";
 import { Journal } from "../shared/journal.js";
 import { nameThePage, tabs } from "../shared/tabs.js";
 import { href, parse } from "./address.js";
-import { ColourTab } from "./colour-tab.js";
+import { colourTab } from "./colour-tab.js";
 import { CompareTab } from "./compare-tab.js";
-import { MethodTab } from "./method-tab.js";
+import { methodTab } from "./method-tab.js";
 import { fillIn } from "./prose.js";
 
 /** @typedef {import("./address.js").Address} Address */
@@ -14,7 +14,7 @@ import { fillIn } from "./prose.js";
 const PANEL = '[role="tabpanel"]';
 const GESTURES = ["t", "unit"];
 
-/** @type {Map<string, MethodTab | ColourTab | CompareTab | null>} */
+/** @type {Map<string, ReturnType<typeof open>>} */
 const opened = new Map();
 /** @type {Map<string, Settings>} */
 const lastSettings = new Map();
@@ -75,8 +75,8 @@ function open(panel) {
     show(address);
   }
 
-  if (panel.dataset.method) return new MethodTab(panel, change);
-  if (panel.dataset.colour) return new ColourTab(panel, change);
+  if (panel.dataset.method) return methodTab(panel, change);
+  if (panel.dataset.colour) return colourTab(panel, change);
   return panel.dataset.runs ? new CompareTab(panel, change) : null;
 }
 

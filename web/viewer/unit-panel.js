@@ -23,7 +23,7 @@ const KINDS = {
 
 /** The chosen unit: enlarged, with its fit, its history and its final measures. */
 export class UnitPanel {
-  /** @type {Record<string, import("./method-tab.js").Term>} What to call each measure. */
+  /** @type {Record<string, import("./run-tab.js").Term>} What to call each measure. */
   terms = {};
   #panel;
   #onTravel;
