@@ -23,7 +23,7 @@ RUNS = {
     "FastICA at 500,000 × 255": ("method=fastica&patches=500000&dims=255", 5),
     "a typed objective": ("contrast=-sqrt(1%2B2*u^2)", 1.5),
     "sparse coding, 100 steps": ("method=sparsenet&steps=100", ""),
-    "32 × 32 colour patches, M = 144": ("patch_size=32&colour=true&dims=144", ""),
+    "32 × 32 colour patches, M = 144": ("images=samples&patch_size=32&colour=true&dims=144", ""),
 }
 DRAGS = {
     "gradient pursuit": "contrast=abs(u)^a where a=2.5",

@@ -5,6 +5,7 @@ import pytest
 
 import gaborlab
 from gaborlab.methods import configure
+from gaborlab.methods.fastica import FastIca
 from gaborlab.training.driver import train_on
 
 MIXING = np.array([[1, 2, 0], [0, 1, 3], [1, 0, 1]])
@@ -30,6 +31,16 @@ def test_a_unit_that_starts_beside_a_saddle_leaves_it(name, backend):
     trained = train_on(configure(name, {"units": 1}, 2), z, backend, start=start)
     assert trained.converged
     assert np.abs(trained.units[-1]).max() > 0.999
+
+
+@pytest.mark.parametrize("backend", ["numpy", "jax", "webgpu"])
+def test_fastica_ends_when_more_steps_would_change_nothing(backend, monkeypatch):
+    mixed = SPARSE @ MIXING
+    early = gaborlab.train("fastica", mixed, backend=backend)
+    monkeypatch.setattr(FastIca, "is_at_rest", lambda *_: False)
+    full = gaborlab.train("fastica", mixed, backend=backend)
+    assert early.converged and early.steps[-1] < 50 < full.steps[-1] == 500
+    np.testing.assert_allclose(early.basis, full.basis, atol=2e-5)
 
 
 @pytest.mark.parametrize(
