@@ -90,10 +90,20 @@ fn objective_sine(x: f32, shift: f32) -> f32 {
   return (r - r * s * (1.0 / 6.0 - s * tail)) * (1.0 - 4.0 * fract(0.5 * n));
 }
 """,
+    "objective_tanh": """\
+// WGSL's own tanh may give NaN from 44, and on NVIDIA's GPUs is several times as slow as this.
+fn objective_tanh(x: f32) -> f32 {
+  let a = min(abs(x), 10.0);
+  let s = a * a;
+  let small = a - a * s * (1.0 / 3.0 - s * (2.0 / 15.0 - s * (17.0 / 315.0)));
+  let size = select(1.0 - 2.0 / (1.0 + exp(2.0 * a)), small, a < 0.2);
+  return select(size, -size, x < 0.0);
+}
+""",
 }
 
 # Operands are always names or literals, so a template may repeat them and needs no brackets.
-# The operands of sqrt, log and pow are never negative in exact arithmetic, but a GPU's cos or tanh
+# The operands of sqrt, log and pow are never negative in exact arithmetic, but a GPU's cos
 # can overshoot 1, and WGSL leaves the result for a negative operand undefined: hence their abs.
 OPERATIONS: dict[str, Operation] = {
     "add": _infix("+", operator.add, operator.iadd),
@@ -132,8 +142,7 @@ OPERATIONS: dict[str, Operation] = {
         math.asinh, "objective_asinh({0})", "Math.asinh({0})", lambda xp, x: xp.arcsinh(x)
     ),
     "cosh": _library("cosh", math.cosh),
-    # Drivers compute tanh from exp, which gives NaN from 89, and from 44 on Metal.
-    "tanh": _library("tanh", math.tanh, "tanh(clamp({0}, -10.0, 10.0))"),
+    "tanh": _library("tanh", math.tanh, "objective_tanh({0})"),
     # WGSL does not promise that exp overflows to infinity.
     "sigmoid": Operation(
         _sigmoid,

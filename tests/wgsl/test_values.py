@@ -131,6 +131,13 @@ def test_sines_are_as_exact_on_any_adapter(target):
     assert_allclose(tangent[0], np.tan(u), rtol=2e-3)
 
 
+def test_tanh_keeps_its_digits_on_both_sides_of_its_series(shader_target):
+    right = np.float32([*np.geomspace(1e-12, 1e12, 49), *np.linspace(0.1, 0.3, 41)]).astype(float)
+    u = np.concatenate([-right, right])
+    (table,) = shader_target([(compile_objective("tanh(u)"), u)])
+    assert_allclose(table[0], np.tanh(u), rtol=3e-6)
+
+
 def test_a_faint_softplus_keeps_its_digits(target):
     u = np.array([-60, -20, -9, -4, -3.5, 0])
     [table] = target([(compile_objective("log(softplus(u))"), u)])
