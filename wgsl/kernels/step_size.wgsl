@@ -11,6 +11,16 @@ override PRIOR: f32;
 
 var<workgroup> parts: array<vec2f, 256>;
 
+// Of sixteen parts: the sum of their squares, and their largest curvature.
+fn combined(first: u32, gap: u32) -> vec2f {
+  var whole = vec2f();
+  for (var i = 0u; i < 16; i++) { // unrolled
+    let part = parts[first + gap * i];
+    whole = vec2f(whole.x + part.x, max(whole.y, part.y));
+  }
+  return whole;
+}
+
 @compute @workgroup_size(256)
 fn main(@builtin(local_invocation_index) thread: u32) {
   var square = 0.0;
@@ -23,20 +33,18 @@ fn main(@builtin(local_invocation_index) thread: u32) {
   }
   // The largest |G″| from −20 to 20, which covers the coefficients that inference meets.
   var curvature = 0.0;
-  for (var i = thread; i <= 4000; i += 256) {
-    curvature = max(curvature, abs(ddG((f32(i) - 2000) / 100)));
+  for (var i = 0u; i < 16; i++) { // unrolled
+    curvature = max(curvature, abs(ddG((f32(min(thread + 256 * i, 4000)) - 2000) / 100)));
   }
   parts[thread] = vec2f(square, curvature);
   workgroupBarrier();
+  if thread < 16 {
+    parts[thread] = combined(thread, 16);
+  }
+  workgroupBarrier();
   if thread == 0 {
-    square = 0;
-    for (var first = 0u; first < 256; first += 16) {
-      for (var i = 0u; i < 16; i++) { // unrolled
-        square += parts[first + i].x;
-        curvature = max(curvature, parts[first + i].y);
-      }
-    }
-    let top = sqrt(f32(K)) * pow(square, 1.0 / 16);
-    step_size = 1 / (top / NOISE_VARIANCE + PRIOR * curvature);
+    let whole = combined(0, 1);
+    let top = sqrt(f32(K)) * pow(whole.x, 1.0 / 16);
+    step_size = 1 / (top / NOISE_VARIANCE + PRIOR * whole.y);
   }
 }
