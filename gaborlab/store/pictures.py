@@ -2,7 +2,6 @@
 
 import io
 import math
-from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -19,8 +18,6 @@ _PAPER = 255
 _FRAME_SHRINK = 2
 # Fewer levels are not seen in motion, and take a third off the file.
 _FRAME_STEP = 8
-# Nor is a change this small, and a pixel that stays as it was takes almost no room.
-_UNSEEN = 10
 _FRAME_MS, _LAST_FRAME_MS = 80, 2000
 
 
@@ -52,24 +49,15 @@ def time_lapse(history: Floats, patch_shape: tuple[int, ...] | None) -> bytes:
     """A GIF with a sheet for each checkpoint, which rests on the last."""
     from PIL import Image
 
-    sheets = [np.asarray(sheet_image(basis, patch_shape, _FRAME_SHRINK)) for basis in history]
-    frames = [Image.fromarray(levels) for levels in _steadied(sheets)]
+    frames = [sheet_image(basis, patch_shape, _FRAME_SHRINK) for basis in history]
     if frames[0].mode == "L":
         frames = [each.point(lambda v: round(v / _FRAME_STEP) * _FRAME_STEP) for each in frames]
     else:
         # One palette for all, with a place left for "as it was".
-        palette = Image.fromarray(np.vstack(sheets[::-10])).quantize(255, Image.Quantize.FASTOCTREE)
+        some = Image.fromarray(np.vstack([np.asarray(each) for each in frames[::-10]]))
+        palette = some.quantize(255, Image.Quantize.FASTOCTREE)
         frames = [each.quantize(palette=palette, dither=Image.Dither.NONE) for each in frames]
     durations = [_FRAME_MS] * (len(frames) - 1) + [_LAST_FRAME_MS]
     file = io.BytesIO()
     frames[0].save(file, "GIF", save_all=True, append_images=frames[1:], duration=durations, loop=0)
     return file.getvalue()
-
-
-def _steadied(sheets: list[Array]) -> Iterator[Array]:
-    """Until the last sheet, a level changes only once the change would show."""
-    held = sheets[0]
-    for levels in sheets[:-1]:
-        held = np.where(np.abs(levels.astype(np.int16) - held) > _UNSEEN, levels, held)
-        yield held
-    yield sheets[-1]

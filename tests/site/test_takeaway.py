@@ -16,7 +16,7 @@ def test_the_time_lapse_saves_as_a_gif_of_every_checkpoint(own, own_site, visit)
     with Image.open(results.save(results.part("gif"))) as gif:
         assert gif.n_frames == len(run.steps)
         scale = gif.width // (3 * 7)
-        for frame in (0, len(run.steps) - 1):
+        for frame in (0, len(run.steps) // 2, len(run.steps) - 1):
             gif.seek(frame)
             second = np.asarray(gif.convert("L"))[::scale, ::scale][:6, 7:13]
             tile = run.basis_at(frame)[1]

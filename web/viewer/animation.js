@@ -9,10 +9,8 @@ const FRAME_MILLISECONDS = 80;
 const LAST_FRAME_MILLISECONDS = 2000;
 const LEAVE_IN_PLACE = 1;
 // The eye misses no more greys than these, and more would make the file much larger.
-const LEVELS = 32;
+const LEVELS = 64;
 const GREYS = Array.from({ length: LEVELS }, (_, i) => Array(3).fill((255 * i) / (LEVELS - 1)));
-// Nor does it see a change this small, and a pixel that stays as it was takes almost no room.
-const UNSEEN = 10;
 const FRAMES_FOR_PALETTE = 5;
 
 /**
@@ -43,14 +41,15 @@ export async function downloadGif(name, captions, inColour, sheetAt) {
   };
   const last = captions.length - 1;
   const colours = inColour ? paletteFor(pixelsAt, last) : GREYS;
-  const shown = new Uint8ClampedArray(4 * width * height);
+  /** @type {Uint8Array | undefined} */
+  let shown;
   const gif = GIFEncoder();
   for (let frame = 0; frame <= last; frame++) {
     const pixels = pixelsAt(frame);
     const indices = inColour ? applyPalette(pixels, colours) : greysOf(pixels);
-    const unseen = frame === 0 || frame === last ? -1 : UNSEEN;
-    keepUnchanged(indices, colours.length, pixels, shown, unseen);
-    gif.writeFrame(indices, width, height, {
+    const changes = shown ? changed(shown, indices, colours.length) : indices;
+    shown = indices;
+    gif.writeFrame(changes, width, height, {
       palette: frame ? undefined : [...colours, [0, 0, 0]],
       delay: frame < last ? FRAME_MILLISECONDS : LAST_FRAME_MILLISECONDS,
       transparent: frame > 0,
@@ -87,18 +86,11 @@ function greysOf(pixels) {
 }
 
 /**
- * Makes `clear` the index of each pixel that is close to what is shown, and shows the others.
- * @param {Uint8Array} indices
- * @param {number} clear
- * @param {Uint8ClampedArray} pixels
- * @param {Uint8ClampedArray} shown
- * @param {number} unseen
+ * A pixel that stays as it was becomes `clear`, which takes almost no room.
+ * @type {(before: Uint8Array, after: Uint8Array, clear: number) => Uint8Array}
  */
-function keepUnchanged(indices, clear, pixels, shown, unseen) {
-  for (let i = 0; i < pixels.length; i += 4) {
-    let change = 0;
-    for (let j = i; j < i + 3; j++) change = Math.max(change, Math.abs(pixels[j] - shown[j]));
-    if (change <= unseen) indices[i / 4] = clear;
-    else for (let j = i; j < i + 3; j++) shown[j] = pixels[j];
-  }
+function changed(before, after, clear) {
+  const changes = after.slice();
+  for (let i = 0; i < after.length; i++) if (after[i] === before[i]) changes[i] = clear;
+  return changes;
 }
