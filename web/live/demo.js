@@ -50,10 +50,10 @@ export class Demo {
    * @param {object} workers
    * @param {import("./editor/compiler.js").Compiler} workers.compiler
    * @param {import("./run/live-run.js").RemoteTrainer} workers.trainer
-   * @param {import("./run/measurer.js").RemoteAnalyst} workers.analyst
+   * @param {() => import("./run/measurer.js").RemoteAnalyst} workers.startAnalyst
    * @param {import("./run/trainer.js").Adapter} adapter
    */
-  constructor(root, { table, presets, example }, { compiler, trainer, analyst }, adapter) {
+  constructor(root, { table, presets, example }, { compiler, trainer, startAnalyst }, adapter) {
     this.#trainer = trainer;
     this.#adapter = adapter;
     const sizes = spelled(adapter ? {} : table.sizesWithoutWebGpu);
@@ -77,7 +77,7 @@ export class Demo {
     this.#stage = new Stage(
       root,
       table,
-      { trainer, analyst },
+      { trainer, startAnalyst },
       {
         onRun: () => this.#start(),
         onRemedy: (remedy) => this.#tryRemedy(remedy),

@@ -21,8 +21,8 @@ const connect = (file) => {
 
 /** @type {import("comlink").Remote<typeof import("./run/trainer.js").Trainer>} */
 const Trainer = connect("./worker.js");
-/** @type {import("./run/measurer.js").RemoteAnalyst} */
-const analyst = connect("./measure-worker.js");
+/** @type {() => import("./run/measurer.js").RemoteAnalyst} */
+const startAnalyst = () => connect("./measure-worker.js");
 const { draft } = readFragment(setup.table, location.hash, {});
 const compiler = new Compiler({ presets: [...setup.presets, ...setup.defaults] });
 // If a link's objective needs Python, that takes longer to start than anything else does.
@@ -34,4 +34,4 @@ if (settings) {
   trainer.expect(settings);
   compiling.then((objective) => objective && trainer.compile(settings, objective));
 }
-new Demo(root, setup, { compiler, trainer, analyst }, await trainer.adapter());
+new Demo(root, setup, { compiler, trainer, startAnalyst }, await trainer.adapter());

@@ -1,18 +1,13 @@
-// Fits and statistics have a thread of their own, so that they hold up neither page nor training.
+// Fits and statistics have threads of their own, so that they hold up neither page nor training.
 
 import { expose } from "comlink";
 import { fitGabor } from "../../shared/gabor.js";
-import { valuesIn } from "../../shared/shape.js";
 import { rowsOf } from "../../shared/vectors.js";
 import { objectiveFunctions } from "../editor/functions.js";
 import { distributionOf } from "../maths/statistics.js";
 
 const analyst = {
-  /**
-   * @param {Float32Array} tiles
-   * @param {import("../maths/patches.js").PatchShape} shape
-   */
-  fits: (tiles, shape) => rowsOf(tiles, valuesIn(shape)).map((tile) => fitGabor(tile, shape)),
+  fit: fitGabor,
 
   /**
    * @param {Float32Array} projections A row for each unit.

@@ -1,6 +1,7 @@
 // Measures the units of the frame on show: first their Gabor fits, then their projections.
 
 import { transfer } from "comlink";
+import { valuesIn } from "../../shared/shape.js";
 import { median } from "../../shared/vectors.js";
 
 /** @typedef {import("./live-run.js").Frame} Frame */
@@ -17,6 +18,9 @@ import { median } from "../../shared/vectors.js";
 /** @typedef {{r2: number, isExact: boolean}} Score The median fit of a frame's units. */
 
 const MOST_UNITS_AT_ONCE = 16;
+/** Tiles with more values than this between them are shared among several workers. */
+const VALUES_FOR_AN_ANALYST = 4096;
+const MOST_ANALYSTS = Math.min(8, navigator.hardwareConcurrency);
 /** A request costs Firefox 100 ms whatever its size, and holds up the run while it is answered. */
 const PROJECTIONS_AT_ONCE = 1_000_000;
 /** So a short run is left to finish first. */
@@ -70,18 +74,20 @@ export class Measurer {
   isBusy = false;
   #trainer;
   #onChange;
-  #analyst;
+  #startAnalyst;
+  #analysts;
   /** @type {{run: LiveRun, frame?: Frame, others: LiveRun[]} | undefined} */
   #wanted;
   /** The data have gone, as they have with a lost device. */
   #hasNoData = false;
 
   /**
-   * @param {{trainer: import("./live-run.js").RemoteTrainer, analyst: RemoteAnalyst}} workers
+   * @param {{trainer: import("./live-run.js").RemoteTrainer, startAnalyst: () => RemoteAnalyst}} workers
    * @param {() => void} onChange
    */
-  constructor({ trainer, analyst }, onChange) {
-    this.#analyst = analyst;
+  constructor({ trainer, startAnalyst }, onChange) {
+    this.#startAnalyst = startAnalyst;
+    this.#analysts = [startAnalyst()];
     this.#trainer = trainer;
     this.#onChange = onChange;
   }
@@ -160,11 +166,14 @@ export class Measurer {
 
   /** @type {(run: LiveRun, frame: Frame, units: number[]) => Promise<void>} */
   #fit = async (run, frame, units) => {
-    const tiles = joined(units.map((unit) => run.tiles(frame, "basis", unit, unit + 1)));
-    const fits = await this.#analyst.fits(tiles, run.shape);
-    units.forEach((unit, i) => {
-      measuresOf(frame, unit).gabor = fits[i];
-    });
+    const wanted = Math.ceil((units.length * valuesIn(run.shape)) / VALUES_FOR_AN_ANALYST);
+    const analysts = this.#analysts;
+    while (analysts.length < Math.min(wanted, MOST_ANALYSTS)) analysts.push(this.#startAnalyst());
+    const fits = units.map((unit, i) =>
+      analysts[i % analysts.length].fit(run.tiles(frame, "basis", unit, unit + 1), run.shape),
+    );
+    for (const [i, fit] of (await Promise.all(fits)).entries())
+      measuresOf(frame, units[i]).gabor = fit;
   };
 
   /** @type {(run: LiveRun, frame: Frame, units: number[]) => Promise<boolean>} */
@@ -175,7 +184,7 @@ export class Measurer {
     const rows = await this.#trainer.projections(settings, filters).catch(() => null);
     if (!rows) return false;
     const moved = transfer(rows, [rows.buffer]);
-    const all = await this.#analyst.distributions(moved, units.length, frame.leg.objective);
+    const all = await this.#analysts[0].distributions(moved, units.length, frame.leg.objective);
     units.forEach((unit, i) => {
       measuresOf(frame, unit).distribution = all[i];
     });
