@@ -39,7 +39,8 @@ def test_fastica_ends_when_more_steps_would_change_nothing(backend, monkeypatch)
     early = gaborlab.train("fastica", mixed, backend=backend)
     monkeypatch.setattr(FastIca, "is_at_rest", lambda *_: False)
     full = gaborlab.train("fastica", mixed, backend=backend)
-    assert early.converged and early.steps[-1] < 50 < full.steps[-1] == 500
+    assert early.converged
+    assert early.steps[-1] < 50 < full.steps[-1] == 500
     np.testing.assert_allclose(early.basis, full.basis, atol=2e-5)
 
 

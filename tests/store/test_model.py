@@ -169,8 +169,8 @@ def test_save_replaces_only_the_same_run(tmp_path):
 
 
 def test_a_model_shows_itself(patches):
-    trained = gaborlab.train("fastica", patches, dims=4)
-    assert repr(trained) == "<Trained fastica: 4 units of 4 × 4, 500 steps, converged>"
+    trained = gaborlab.train("fastica", patches, dims=4, steps=200)
+    assert repr(trained) == "<Trained fastica: 4 units of 4 × 4, 200 steps, converged>"
     assert trained.sheet().size == (140, 140)
     named = replace(trained.run, record=replace(trained.record, name="<b>"))
     page = named._repr_html_()
