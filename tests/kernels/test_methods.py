@@ -6,11 +6,14 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from gaborlab.backends.webgpu import executor
 from gaborlab.backends.webgpu.device import open_device
 from gaborlab.backends.webgpu.executor import Run
 from gaborlab.methods import METHODS, PLANS
 from tests.kernels.cases import CASES, Case, assert_same_units
 from wgsl.plans import bundle
+from wgsl.plans.all_units import _FROM_ANYWHERE, _FROM_NEARBY
+from wgsl.plans.all_units_frame import Frame
 
 TILED = [shape for shape in PLANS["pursuit"].shapes if shape["tiled"]]
 
@@ -39,6 +42,26 @@ def assert_agrees(case, **forced):
 def test_each_method_agrees_with_its_batch_method(name, software):
     first_shape = {} if software else PLANS[name].shapes[0]
     assert_agrees(CASES[name], SOFTWARE=software, **first_shape)
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_a_real_gpus_kernels_gauge_the_same_objective(name):
+    tiled = CASES[name].start(SOFTWARE=0, **PLANS[name].shapes[0]).snapshot().gauged
+    assert tiled == pytest.approx(CASES[name].start(SOFTWARE=1).snapshot().gauged, rel=1e-4)
+    assert tiled != 0
+
+
+@pytest.mark.parametrize(("steps", "apart"), [(_FROM_NEARBY, 2000), (_FROM_ANYWHERE, 3e6)])
+def test_orthonormalising_covers_its_stated_range(steps, apart):
+    frame, rng = Frame(), np.random.default_rng(0)
+    plan = frame.finish(frame.orthonormalise(steps)).as_data()
+    left, right = np.linalg.qr(rng.normal(size=(2, 24, 24))).Q
+    rows = left * np.geomspace(1, 1 / apart, 24) @ right
+    run = executor.start(plan, "", executor.load(rows), rows, {"steps": 1})
+    run.advance(1)
+    units = run.snapshot().units
+    np.testing.assert_allclose(units @ units.T, np.eye(24), atol=1e-3)
+    np.testing.assert_allclose(units, left @ right, atol=1e-3 + apart * 1e-7)
 
 
 def test_the_cases_cover_every_method_and_both_endings_of_a_unit():

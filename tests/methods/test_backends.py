@@ -52,6 +52,17 @@ def test_jax_agrees_with_numpy(z, name, knobs):
     assert_same(train_on(method, data, "jax"), expected, 2e-3)
 
 
+@pytest.mark.parametrize("backend", ["numpy", "jax"])
+def test_steps_after_the_last_activation_are_counted_and_change_nothing(z, backend):
+    run = train_on(
+        configure("agf-residual", {"units": 3, "interval": 5, "steps": 40}, 6), z, backend
+    )
+    assert run.steps.tolist() == list(range(1, 41))
+    assert sorted(run.per_unit["activated_at"]) == [5, 10, 15]
+    assert (run.units[14:] == run.units[-1]).all()
+    assert (run.units[13] != run.units[-1]).any()
+
+
 SHORT_RUNS = {
     "sparsenet": {"steps": 10, "inference_steps": 10},
     "fastica": {"steps": 6},
