@@ -44,6 +44,13 @@ def scale(coefficient: float, x: Node) -> Node:
     return rest if total is ONE else node("product", total, *factors_of(rest))
 
 
+def unscaled(x: Node) -> Node:
+    """Divided by the size of its largest coefficient, so that all positive multiples are alike."""
+    terms = [split_coefficient(term) for term in terms_of(x)]
+    largest = max(abs(coefficient) for coefficient, _ in terms) or 1.0
+    return add(*(scale(coefficient / largest, rest) for coefficient, rest in terms))
+
+
 def multiply(*multiplicands: Node) -> Node:
     coefficient = 1.0
     powers: Powers = {}

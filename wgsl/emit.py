@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from wgsl.operations import FLOAT32_TINY, OPERATIONS, WGSL_HELPERS
 from wgsl.program import Operand, Program
 
-NAMES = ("G", "dG", "ddG")
+NAMES = ("G", "dG", "ddG", "objective_heading")
 
 
 def wgsl_source(programs: Sequence[Program]) -> str:

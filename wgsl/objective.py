@@ -6,6 +6,7 @@ from functools import cached_property, lru_cache
 from typing import Any
 
 from wgsl import checks
+from wgsl.algebra import unscaled
 from wgsl.derivative import Break, find_breaks, first_derivative, second_derivative, smooth_slope
 from wgsl.emit import javascript_source, wgsl_source
 from wgsl.errors import ObjectiveError
@@ -16,6 +17,9 @@ from wgsl.program import Program, lower
 from wgsl.reader import Reader
 from wgsl.stable import stable
 from wgsl.tree import Node, constant
+
+HEADING = 3
+"""In place of an order: G′ less any constant factor, which then cannot even change its rounding."""
 
 # Any sample of whitened patches has projections this large.
 _ALWAYS_REACHED = 4.0
@@ -40,7 +44,7 @@ class Objective:
     """The values that follow `where`."""
     breaks: tuple[Break, ...] = field(compare=False, repr=False)
     """Where G′ jumps or has a cusp."""
-    _orders: tuple[Node, Node, Node] = field(compare=False, repr=False)
+    _orders: tuple[Node, ...] = field(compare=False, repr=False)
 
     @cached_property
     def wgsl(self) -> str:
@@ -49,7 +53,7 @@ class Objective:
 
     @cached_property
     def javascript(self) -> str:
-        """An expression whose value is `{G, dG, ddG}`."""
+        """An expression whose value is an object with `G`, `dG` and `ddG`."""
         return javascript_source(self.programs)
 
     def evaluator(self, xp: Any, *orders: int) -> ArrayFunction:
@@ -134,6 +138,5 @@ def _compile(text: str) -> Objective:
         warnings.append(_FLAT)
     parameters = {name: reader.read(value).value for name, value in definitions.items()}
     mathml = typeset(syntax)
-    return Objective(
-        text.strip(), tuple(warnings), is_flat, mathml, parameters, breaks, (g, dg, ddg)
-    )
+    orders = (g, dg, ddg, unscaled(dg))
+    return Objective(text.strip(), tuple(warnings), is_flat, mathml, parameters, breaks, orders)

@@ -8,7 +8,7 @@ import math
 from contextlib import suppress
 from typing import NamedTuple
 
-from wgsl.algebra import call
+from wgsl.algebra import call, unscaled
 from wgsl.derivative import Break, first_derivative, second_derivative, smooth_slope, switches
 from wgsl.emit import wgsl_source
 from wgsl.evaluation import run
@@ -89,7 +89,7 @@ def _general_orders(reader: _GeneralReader, breaks: tuple[Break, ...]) -> list[N
         (reader.hold(centre), reader.hold(reach or -1.0), reader.hold(area))
         for centre, reach, area in (*breaks, *spare)
     ]
-    return [g, dg, second_derivative(slope, bumps)]
+    return [g, dg, second_derivative(slope, bumps), unscaled(dg)]
 
 
 def _agrees(orders: list[Node], values: list[float], objective: Objective) -> bool:

@@ -8,6 +8,7 @@ from gaborlab.methods.deflation import DeflationMethod, Search, Stride
 from gaborlab.methods.knobs import knob
 from gaborlab.methods.shared_knobs import rate_knob, steps_knob
 from gaborlab.methods.sphere import deflate, lengths, normalise, tangent
+from wgsl.objective import HEADING
 from wgsl.plans import deflation
 from wgsl.plans.deflation import AUTO_RATE
 
@@ -36,8 +37,9 @@ class GradientPursuit(DeflationMethod):
 
     def climb(self, backend: Backend, z: Array, search: Search) -> tuple[Array, Stride, Array]:
         xp, w, found, last = backend.xp, search.w, search.found, search.last
+        order = HEADING if isinstance(self.rate, str) else 1
         (gradient,) = backend.patch_mean(
-            lambda z: (backend.evaluate(self.contrast, z @ w, 1)[0] @ z,), z
+            lambda z: (backend.evaluate(self.contrast, z @ w, order)[0] @ z,), z
         )
         if self.deflate == "iterate":
             # The found units pull hard, and would amplify any rounding error in their direction.

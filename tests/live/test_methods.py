@@ -44,7 +44,7 @@ def test_the_scale_of_g_needs_no_new_rate(open_demo, webgpu):
         demo.page.fill("#objective", text)
         scaled = demo.run()
         assert scaled["converged"].all()
-        assert cosines(scaled["basis"], plain["basis"]).min() > 0.999
+        assert (scaled["basis"] == plain["basis"]).all()
 
 
 CASES = {

@@ -76,6 +76,18 @@ def test_the_scale_of_g_does_not_matter_to_a_rate_that_sets_itself(mixture, meth
     np.testing.assert_allclose(large, plain, atol=1e-3)
 
 
+@pytest.mark.parametrize("backend", ["numpy", "webgpu"])
+@pytest.mark.parametrize("contrast", ["-log(cosh(u))", "u^6", "u^4/3 - abs(u)", "[abs(u)>3]"])
+def test_the_scale_of_g_does_not_even_change_a_pursuits_rounding(mixture, contrast, backend):
+    # On images, a change in the last digit sends half of the units to other maxima.
+    knobs = {"rate": "auto", "backend": backend}
+    plain, *scaled = (
+        gaborlab.train("gradient-pursuit", mixture[0], contrast=text, **knobs).basis
+        for text in (contrast, f"100*({contrast})", f"({contrast})/100")
+    )
+    np.testing.assert_array_equal(scaled, [plain, plain])
+
+
 @pytest.mark.parametrize("contrast", ["u^6", "cosh(u)", "-abs(u)", "-sqrt(abs(u))", "[abs(u)>3]"])
 def test_a_rate_that_sets_itself_converges_on_steep_and_kinked_objectives(mixture, contrast):
     assert gaborlab.train("gradient-pursuit", mixture[0], contrast=contrast, rate="auto").converged

@@ -4,6 +4,8 @@
 override N: u32;
 override K: u32;
 override FIXED_POINT: bool;
+// A rate that sets itself has no use for the scale of G.
+override OWN_RATE: bool;
 
 @group(0) @binding(0) var<storage, read> progress: Progress;
 
@@ -13,9 +15,13 @@ fn has_ended() -> bool {
 
 // G′ and G″ at a patch's projection; zero for the padding after the last patch.
 fn respond(u: f32, sample: u32) -> vec2f {
-  var response = vec2f(dG(u), 0);
+  var response = vec2f();
   if FIXED_POINT {
-    response.y = ddG(u);
+    response = vec2f(dG(u), ddG(u));
+  } else if OWN_RATE {
+    response.x = objective_heading(u);
+  } else {
+    response.x = dG(u);
   }
   return select(vec2f(), response, sample < N);
 }

@@ -7,6 +7,7 @@ from wgsl.plans.formulas import (
     M,
     N,
     Size,
+    at_most,
     ceiling,
     choose,
     clamp,
@@ -51,7 +52,7 @@ def _one_at_a_time(plan: Plan, fixed_point: bool, rate: Size) -> Plan:
     dims, steps = padded(plan, M), plan.setting("steps")
     width = plan.size("width", dims / 4)
     slices = plan.size("slices", clamp(_CLIMBERS // width, 1, width))
-    sweep, partials, sweep_fits = _sweep(plan, dims, fixed_point)
+    sweep, partials, sweep_fits = _sweep(plan, dims, fixed_point, rate)
     unit = matrix(plan, "unit", PADDING, dims)
     climb = dispatch(
         "progress complement climb",
@@ -89,7 +90,9 @@ def _one_at_a_time(plan: Plan, fixed_point: bool, rate: Size) -> Plan:
     return plan
 
 
-def _sweep(plan: Plan, dims: Formula, fixed_point: bool) -> tuple[Stage, Formula, Formula]:
+def _sweep(
+    plan: Plan, dims: Formula, fixed_point: bool, rate: Size
+) -> tuple[Stage, Formula, Formula]:
     """The stage, the number of rows of partial sums that it leaves, and whether tiles fit."""
     sharers = plan.size("sharers", dims / 8)
     # Short patches leave threads idle, since their sums would not fit a small GPU's 16 KiB.
@@ -101,7 +104,12 @@ def _sweep(plan: Plan, dims: Formula, fixed_point: bool) -> tuple[Stage, Formula
     pack = dispatch("pack", spread(N * dims / 2), halves=halves, LENGTH=N * dims / 2)
     plan.setup.append(repeat(_TILED, pack))
 
-    shared: dict[str, Size] = {"N": N, "K": K, "FIXED_POINT": fixed_point}
+    shared: dict[str, Size] = {
+        "N": N,
+        "K": K,
+        "FIXED_POINT": fixed_point,
+        "OWN_RATE": at_most(rate, 0),
+    }
     by_tiles = dispatch(
         "objective progress sweep sweep_tiles",
         (groups,),

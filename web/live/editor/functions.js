@@ -13,7 +13,7 @@
  * @property {string[]} pieces the text, cut so that every second piece is a parameter's value
  */
 
-/** @typedef {Record<"G" | "dG" | "ddG", (u: number) => number>} ObjectiveFunctions */
+/** @typedef {Record<"G" | "dG" | "ddG" | "objective_heading", (u: number) => number>} ObjectiveFunctions */
 
 /**
  * G and its derivatives. The code is the compiler's own, and holds nothing typed but numbers:

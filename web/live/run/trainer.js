@@ -222,10 +222,11 @@ export class Trainer {
 
     const starts = startsOf(settings, data.dims, units);
     if (data instanceof CpuSamples) {
-      let { dG } = objectiveFunctions(helm.objective);
-      helm.onSteer = () => ({ dG } = objectiveFunctions(helm.objective));
-      const slope = helm.objective.parameters.length ? (/** @type {number} */ u) => dG(u) : dG;
       const numbers = { ...this.#autoRate, ...numbersOf(knobs) };
+      const name = numbers.rate ? "dG" : "objective_heading";
+      let dG = objectiveFunctions(helm.objective)[name];
+      helm.onSteer = () => (dG = objectiveFunctions(helm.objective)[name]);
+      const slope = helm.objective.parameters.length ? (/** @type {number} */ u) => dG(u) : dG;
       return relay(pursue(data, starts, slope, numbers, pacer), pacer, report);
     }
     const { signal } = pacer;
