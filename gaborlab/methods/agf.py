@@ -12,7 +12,7 @@ from gaborlab.backends import Backend
 from gaborlab.common.arrays import Array
 from gaborlab.methods.base import Summary, View
 from gaborlab.methods.knobs import Value, knob
-from gaborlab.methods.neurons import NeuronMethod, alpha_knob, initial_norm_knob
+from gaborlab.methods.neurons import NeuronMethod, alpha_knob, initial_norm_knob, of_dormant
 from gaborlab.methods.shared_knobs import dims_knob, patches_knob, steps_knob
 from gaborlab.methods.sphere import turn
 from wgsl.plans import all_units
@@ -84,15 +84,16 @@ class Agf(NeuronMethod[Layer]):
             return None
         if self.activation == "timer":
             return time % self.interval == 0
-        return _of_dormant(backend, layer, layer.accumulated).max() > -math.log(self.initial_norm)
+        claims = of_dormant(backend, layer.activated_at, layer.accumulated)
+        return claims.max() > -math.log(self.initial_norm)
 
     def interlude(self, backend: Backend, z: Array, layer: Layer, time: Array) -> Layer:
         """The neuron with the best claim activates: on the timer, only if it is still."""
         if self.activation == "threshold":
-            best = _of_dormant(backend, layer, layer.accumulated).argmax()
+            best = of_dormant(backend, layer.activated_at, layer.accumulated).argmax()
             return self._activate(backend, z, best, time, layer)
         utility = self.correlations(backend, z, layer.residual, layer.w)[:, 0]
-        best = _of_dormant(backend, layer, utility).argmax()
+        best = of_dormant(backend, layer.activated_at, utility).argmax()
         still = layer.w[best] @ layer.checked[best] > np.cos(self.rate)
         activate = partial(self._activate, backend, z, best, time)
         layer = layer._replace(checked=layer.w)
@@ -133,7 +134,3 @@ class Agf(NeuronMethod[Layer]):
 
     def flops(self, steps: int) -> float:
         return 4.0 * self.patches * self.dims * self.units * steps
-
-
-def _of_dormant(backend: Backend, layer: Layer, values: Array) -> Array:
-    return backend.xp.where(layer.activated_at < 0, values, -backend.xp.inf)

@@ -10,7 +10,13 @@ from gaborlab.backends import Backend
 from gaborlab.common.arrays import Array
 from gaborlab.methods.base import Summary, View
 from gaborlab.methods.knobs import knob
-from gaborlab.methods.neurons import NeuronMethod, initial_norm_knob, nonlinearity_knob, unexplained
+from gaborlab.methods.neurons import (
+    NeuronMethod,
+    initial_norm_knob,
+    nonlinearity_knob,
+    of_dormant,
+    unexplained,
+)
 from gaborlab.methods.shared_knobs import dims_knob, steps_knob
 from gaborlab.methods.sphere import turn
 
@@ -81,7 +87,7 @@ class AgfResidual(NeuronMethod[Network]):
 
     def _claims(self, backend: Backend, net: Network) -> Array:
         claims = net.utility if self.activation == "timer" else net.accumulated
-        return backend.xp.where(net.activated_at < 0, claims, -1)
+        return of_dormant(backend, net.activated_at, claims)
 
     def _minimise_cost(self, backend: Backend, z: Array, net: Network) -> Network:
         active = net.activated_at >= 0

@@ -111,3 +111,8 @@ def unexplained(residual: Array, target: Array) -> Array:
     """The share of the target's power that is left in the residual."""
     left, whole = ((rows.astype("float32") ** 2).mean() for rows in (residual, target))
     return left / whole
+
+
+def of_dormant(backend: Backend, activated_at: Array, claims: Array) -> Array:
+    """The claims to activate next, with those of the active neurons below any other."""
+    return backend.xp.where(activated_at < 0, claims, -backend.xp.inf)
