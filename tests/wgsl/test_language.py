@@ -220,7 +220,10 @@ def test_every_way_of_nesting_is_limited(opening):
     ids=["long product", "nested chains", "continued fraction"],
 )
 def test_the_code_does_not_blow_up(text):
-    assert compile_objective(text).wgsl.count("\n") < 11 * len(text)
+    before, rest = compile_objective(text).wgsl.split("fn objective_heading")
+    heading, _, helpers = rest.partition("\n}\n")
+    assert (before + helpers).count("\n") < 8 * len(text)
+    assert heading.count("\n") < before.count("\n")
 
 
 @pytest.mark.parametrize(
